@@ -1,0 +1,1 @@
+"""Tools for maintaining the course. They are not part of the installed package."""

@@ -1,0 +1,11 @@
+name: logreg-lab
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - ipywidgets>=8.1
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - numpy>=2.2
+  - scikit-learn>=1.8

@@ -1,0 +1,1 @@
+"""How an answer is tried, compared, diagnosed and reported."""

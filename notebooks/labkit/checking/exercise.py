@@ -1,0 +1,43 @@
+"""What a check knows about an exercise: inputs, expected results and known slips."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Case:
+    """One call of the student's function. The arguments are passed by position."""
+
+    about: str
+    arguments: Mapping[str, Any]
+    expect: Any = None
+    # Asked when the earlier cases pass and this one does not.
+    question: str = ""
+    # The contract leaves open whether one value comes back bare or in an array of one.
+    any_shape: bool = False
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A known mistake, recognised by a sample of what it returns on the cases that it fails."""
+
+    name: str
+    question: str
+    fingerprint: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    cases: Sequence[Case] = ()
+    hints: Sequence[str] = ()
+    # Names of the returned values, where there are several.
+    parts: Sequence[str] = ("the result",)
+    tolerance: float = 1e-6
+    part_tolerances: Mapping[str, float] = field(default_factory=dict)
+    # Turns a returned model, with the call's arguments, into numbers that can be compared.
+    observe: Callable[..., Any] | None = None
+    # Other values for the first case's arguments, each of which must change the result.
+    variations: Mapping[str, Any] = field(default_factory=dict)
+    slips: Sequence[Slip] = ()

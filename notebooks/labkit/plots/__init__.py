@@ -1,0 +1,55 @@
+"""The course's pictures. Each function draws one figure and describes it in words."""
+
+from labkit.plots.descent import (
+    boundary_2d,
+    cost_contours,
+    cost_history,
+    loss_per_label,
+    points_1d,
+    points_3d,
+    sigmoid_1d,
+    sigmoid_sliders,
+    slope_check,
+)
+from labkit.plots.holdout import (
+    accuracy_by_seed,
+    class_shares,
+    coefficients,
+    confusion_counts,
+    feature_ranges,
+    threshold_slider,
+    two_boundaries,
+)
+from labkit.plots.multiclass import (
+    c_slider,
+    flowers,
+    probability_bars,
+    regions,
+    sweep,
+    validation_curve,
+)
+
+__all__ = [
+    "accuracy_by_seed",
+    "boundary_2d",
+    "c_slider",
+    "class_shares",
+    "coefficients",
+    "confusion_counts",
+    "cost_contours",
+    "cost_history",
+    "feature_ranges",
+    "flowers",
+    "loss_per_label",
+    "points_1d",
+    "points_3d",
+    "probability_bars",
+    "regions",
+    "sigmoid_1d",
+    "sigmoid_sliders",
+    "slope_check",
+    "sweep",
+    "threshold_slider",
+    "two_boundaries",
+    "validation_curve",
+]

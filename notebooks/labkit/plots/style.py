@@ -1,0 +1,117 @@
+"""The look that all figures share, and how they reach the notebook."""
+
+import base64
+import html
+import io
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import ipywidgets
+import matplotlib
+import numpy as np
+from IPython.display import DisplayHandle, display
+from matplotlib.figure import Figure
+
+from labkit.datasets import Array
+
+# From the palette of Okabe and Ito, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73")
+MARKERS = ("o", "^", "s")
+DASHES = ("-", "--", ":")
+INK, GREY = "#222222", "#888888"
+
+_STYLE: Any = {
+    "font.size": 10,
+    "axes.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "legend.frameon": False,
+    "lines.linewidth": 2,
+    "figure.facecolor": "white",
+}
+_PIXELS_PER_INCH, _SHARPNESS = 100, 1.5
+
+
+@contextmanager
+def figure(
+    description: str,
+    panels: int = 1,
+    size: tuple[float, float] = (7, 3.6),
+    replacing: DisplayHandle | None = None,
+    **options: Any,
+) -> Iterator[Any]:
+    """Yield the axes, then show the figure with its description as caption and as alt text."""
+    with matplotlib.rc_context(_STYLE):
+        canvas = Figure(figsize=size, layout="constrained")
+        yield canvas.subplots(1, panels, **options)
+        if entries := _legend_entries(canvas):
+            canvas.legend(
+                entries.values(), entries, loc="outside lower center", ncols=min(len(entries), 5)
+            )
+        png = io.BytesIO()
+        canvas.savefig(png, format="png", dpi=_PIXELS_PER_INCH * _SHARPNESS)
+    width, words = round(size[0] * _PIXELS_PER_INCH), html.escape(description)
+    source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+    bundle = {
+        "text/plain": f"Figure: {description}",
+        "text/html": f'<figure style="margin:0;max-width:{width}px">'
+        f'<img src="{source}" alt="{words}" width="{width}">'
+        f'<figcaption style="opacity:.8">{words}</figcaption></figure>',
+    }
+    (replacing.update if replacing else display)(bundle, raw=True)
+
+
+def _legend_entries(canvas: Figure) -> dict[str, Any]:
+    return {
+        label: handle
+        for axes in canvas.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+
+
+def with_sliders(draw: Callable[..., None], **sliders: Any) -> None:
+    """Redraw as the sliders move. The picture is an ordinary output, so it outlives the widgets."""
+    picture = DisplayHandle()
+    picture.display({"text/plain": "Drawing..."}, raw=True)
+
+    def redraw(_change: object = None) -> None:
+        draw(picture, **{name: slider.value for name, slider in sliders.items()})
+
+    redraw()
+    for name, slider in sliders.items():
+        slider.description, slider.continuous_update = name, False
+        slider.observe(redraw, "value")
+    controls = ipywidgets.HBox(list(sliders.values()))
+    words = {"text/plain": "(Run this cell in JupyterLab to get the sliders.)"}
+    display({**controls._repr_mimebundle_(), **words}, raw=True)
+
+
+def scatter_classes(
+    axes: Any, coordinates: Sequence[Array], y: Array, names: Sequence[str] = (), **options: Any
+) -> None:
+    for label in np.unique(y):
+        axes.scatter(
+            *(values[y == label] for values in coordinates),
+            color=COLOURS[label],
+            marker=MARKERS[label],
+            label=names[label] if names else f"class {label}",
+            **{"s": 70, "edgecolors": "white", "linewidths": 0.6, "zorder": 3, **options},
+        )
+
+
+def grid_around(X: Array, margin: float = 0.5, steps: int = 200) -> tuple[Array, Array, Array]:
+    """Both coordinates of a grid that covers X, and the same points as rows."""
+    low, high = X.min(axis=0) - margin, X.max(axis=0) + margin
+    first, second = np.meshgrid(*np.linspace(low, high, steps).T)
+    return first, second, np.c_[first.ravel(), second.ravel()]
+
+
+def draw_boundary(axes: Any, X: Array, w: Any, b: float, label: str, **line: Any) -> None:
+    """The line where the score is zero, drawn as a contour so that it may be vertical."""
+    first, second, points = grid_around(X)
+    scores = (points @ np.ravel(w) + b).reshape(first.shape)
+    if scores.min() < 0 < scores.max():
+        axes.contour(first, second, scores, [0], colors=line["color"], linestyles=line["linestyle"])
+    axes.plot([], [], label=label, **line)
