@@ -21,7 +21,7 @@ def release_notebooks(folder: Path, saved_work: Path) -> None:
             copy = saved_work / f"{path.stem}-{hashlib.sha256(typed).hexdigest()[:8]}.ipynb"
             write_whole(copy, typed)
             print(f"{path.name} had been typed into. That version is now {copy}")
-        write_whole(path, nbformat.writes(assignment.released) + "\n")
+        write_whole(path, assignment.release_text)
 
 
 def _was_typed_into(path: Path) -> bool:

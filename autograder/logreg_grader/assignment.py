@@ -58,6 +58,10 @@ class Assignment:
         self.slots = list(map(_slot, source.cells, self.released.cells))
         self.exercises = self._find_exercises()
 
+    @property
+    def release_text(self) -> str:
+        return f"{nbformat.writes(self.released)}\n"
+
     @cached_property
     def max_points(self) -> float:
         return sum(slot.points for slot in self.slots)

@@ -1,0 +1,54 @@
+"""Putting verdicts into words that can go back to the student.
+
+Code that has seen a hidden input can put it into anything that it makes: a result, an error message,
+the name of an exception. So a hint holds only our own sentences and pieces of the submitted source.
+"""
+
+import builtins
+import re
+from dataclasses import replace
+
+from labkit.checking.attempt import Failure
+from labkit.checking.verdict import Verdict
+from logreg_grader.judge.job import Mark, Status
+from logreg_grader.run.session import Stopped
+
+_LIBRARY_ERRORS = {"AxisError", "InvalidParameterError", "NotFittedError", "UFuncTypeError"}
+
+
+class Wording:
+    def __init__(self, student_source: str) -> None:
+        self._source = student_source
+        self._lines = {line.strip() for line in student_source.splitlines()}
+
+    def mark(self, verdict: Verdict) -> Mark:
+        if verdict.failure:
+            failure = self._vetted(verdict.failure)
+            headline = failure.kind + verdict.headline.removeprefix(verdict.failure.kind)
+            verdict = replace(verdict, failure=failure, headline=headline)
+        finding = verdict.finding
+        if finding and finding.name == "uses-global" and not self._quotes_source(finding.question):
+            verdict = replace(verdict, finding=None)
+        status: Status = "failed" if verdict.status == "waiting" else verdict.status
+        return Mark(status, 0, verdict.summary, verdict.finding.question if verdict.finding else "")
+
+    def _vetted(self, failure: Failure) -> Failure:
+        known = failure.kind in _LIBRARY_ERRORS or isinstance(
+            vars(builtins).get(failure.kind), type
+        )
+        placed = (
+            failure.line in self._lines and 0 < failure.line_number <= self._source.count("\n") + 1
+        )
+        kind = failure.kind if known else "An error"
+        return Failure(kind, "", failure.line_number, failure.line[:200] if placed else "")
+
+    def _quotes_source(self, question: str) -> bool:
+        quoted = question[question.index("`") + 1 : question.rindex("`")].split("` and `")
+        return set(quoted) <= set(re.findall(r"\w+", self._source))
+
+
+def stopped_mark(stopped: Stopped, seconds: float) -> Mark:
+    if stopped.timed_out:
+        question = "Does every loop come to an end?"
+        return Mark("timeout", 0, f"Stopped after {seconds:g} seconds. {question}", question)
+    return Mark("error", 0, f"Stopped, because it {stopped}.")

@@ -1,0 +1,94 @@
+"""Our stations inside nbgrader's own commands, through its extension points."""
+
+import weakref
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbformat import NotebookNode
+from nbgrader import utils
+from nbgrader.converters import NbGraderException
+from nbgrader.preprocessors import AssignLatePenalties, GetGrades, NbGraderPreprocessor
+from traitlets.config import Config
+
+from logreg_grader.course import Course, locked
+from logreg_grader.errors import Refusal
+from logreg_grader.files import write_whole
+from logreg_grader.grading import Grading
+from logreg_grader.handout import helper_files
+from logreg_grader.judge.panel import Panel
+from logreg_grader.record.marked_notebook import MARKER_ONLY
+from logreg_grader.release import CODE_STUB
+
+
+def install(config: Config) -> None:
+    config.ClearSolutions.code_stub = CODE_STUB
+    config.GenerateAssignment.post_convert_hook = add_labkit
+    config.Autograde.pre_convert_hook = expect_usual_name
+    config.Autograde.exporter_class = ConfinedAutograder
+    config.Autograde.sanitize_preprocessors = []
+    config.Autograde.autograde_preprocessors = [AssignLatePenalties]
+    config.GenerateFeedback.preprocessors = [
+        WithholdSecrets,
+        GetGrades,
+        "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
+    ]
+
+
+def add_labkit(notebooks: list[str], **_: Any) -> None:
+    source = Path(notebooks[0]).parent
+    release = source.parents[1] / "release" / source.name
+    for name, path in helper_files("labkit", "labkit/data").items():
+        write_whole(release / name, path.read_bytes())
+
+
+def expect_usual_name(notebooks: list[str], **_: Any) -> None:
+    """nbgrader gives up on a renamed file. It is told the usual name, and we choose by content."""
+    folder = Path(notebooks[0]).parent
+    notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+
+
+class ConfinedAutograder(NotebookExporter):
+    """Autograde exports twice: from submitted/, where we grade, then from autograded/."""
+
+    def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
+        which = resources["nbgrader"]
+        try:
+            assignment = next(
+                (a for a in self._course.assignments if a.name == which["assignment"]), None
+            )
+            if assignment is None:
+                raise Refusal(
+                    f"There is no source/{which['assignment']}/{which['assignment']}.ipynb."
+                )
+            marked = self._course.notebook_path("autograded", which["student"], assignment)
+            if Path(filename).resolve() != marked:
+                with locked(self._course.root):
+                    if problem := self._grading.grade_stored(which["student"], assignment):
+                        raise Refusal(f"{which['student']} was not graded. {problem}")
+        except Refusal as refusal:
+            raise NbGraderException(str(refusal)) from None
+        return super().from_filename(str(marked), resources, **kw)
+
+    @cached_property
+    def _course(self) -> Course:
+        converter: Any = self.parent
+        return Course(Path(converter.coursedir.root))
+
+    @cached_property
+    def _grading(self) -> Grading:
+        panel = Panel(trusted=self.config.Logreg.get("trusted") is True, size=1)
+        weakref.finalize(self, panel.close)
+        return Grading(self._course, panel, self._course.limits())
+
+
+class WithholdSecrets(NbGraderPreprocessor):  # type: ignore[misc]
+    """For nbgrader's own feedback: no marking scheme, and nothing that student code printed."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        nb.cells = [cell for cell in nb.cells if MARKER_ONLY not in cell.metadata.get("tags", [])]
+        for cell in nb.cells:
+            if cell.cell_type == "code" and (utils.is_solution(cell) or not utils.is_grade(cell)):
+                cell.outputs = []
+        return nb, resources

@@ -1,0 +1,1 @@
+"""Station 5: marks into nbgrader's gradebook, and notebooks into its formgrader."""

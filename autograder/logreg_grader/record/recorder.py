@@ -1,0 +1,95 @@
+"""Turning a judge's outcome, or the lack of one, into what the course keeps."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from logreg_grader.assignment import Assignment, Exercise
+from logreg_grader.collect.students import Student
+from logreg_grader.course import Course
+from logreg_grader.files import write_whole
+from logreg_grader.judge.job import Mark, Outcome
+from logreg_grader.record.gradebook import Gradebook
+from logreg_grader.record.marked_notebook import marked_notebook
+from logreg_grader.record.result import Answer, Result
+from logreg_grader.repair.rebuild import Repaired, repair
+from logreg_grader.run.limits import Limits
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """All that waits, while a notebook is with the judge, to be recorded with its outcome."""
+
+    student: Student
+    assignment: Assignment
+    notebook: Repaired
+    file_digest: str
+    delivery_notes: list[str]
+    timestamp: datetime | None
+    late: bool
+    problem: str = ""
+    ignored_digest: str = ""
+
+
+class Recorder:
+    def __init__(self, course: Course, limits: Limits) -> None:
+        self._course, self._limits = course, repr(limits)
+        self.gradebook = Gradebook(course.database)
+
+    def is_current(
+        self, student: Student, assignment: Assignment, digest: str, result: Result
+    ) -> bool:
+        now = (digest, self._course.tests_digest(assignment), self._limits)
+        marked = self._course.notebook_path("autograded", student.id, assignment)
+        return (result.file_digest, result.tests_digest, result.limits) == now and marked.exists()
+
+    def record(self, ticket: Ticket, outcome: Outcome) -> None:
+        assignment, notebook = ticket.assignment, ticket.notebook
+        marks = {notebook.cells[place].slot: mark for place, mark in outcome.marks.items()}
+        result = Result(
+            ticket.file_digest,
+            self._course.tests_digest(assignment),
+            self._limits,
+            delivery_notes=ticket.delivery_notes,
+            notes=notebook.notes + outcome.notes,
+            problem=ticket.problem,
+            late=ticket.late,
+            ignored_digest=ticket.ignored_digest,
+        )
+        scores: dict[str, float | None] = {}
+        for exercise in assignment.exercises:
+            result.answers[exercise.name] = _answer(
+                exercise, notebook, [marks[i] for i in exercise.tests]
+            )
+            scores |= {assignment.slots[i].grade_id: marks[i].points for i in exercise.tests}
+            if exercise.manual:
+                # Text that we could not place may be the answer, so a person has to look.
+                is_task = assignment.slots[exercise.slot].role == "task"
+                blank = not (exercise.name in notebook.answers or notebook.has_remarks or is_task)
+                scores[exercise.name] = 0 if blank else None
+        # The notebook comes first: a result in the gradebook promises that it is there.
+        path = self._course.notebook_path("autograded", ticket.student.id, assignment)
+        notes = result.delivery_notes + result.notes
+        write_whole(path, marked_notebook(assignment, notebook.cells, outcome, notes))
+        self.gradebook.save(ticket.student, assignment, result, scores, ticket.timestamp)
+
+    def refuse(
+        self, student: Student, assignment: Assignment, problem: str, earlier: Result
+    ) -> None:
+        """Record that there is no mark. The marks of an earlier, readable file stand."""
+        if earlier.graded:
+            self.gradebook.save(student, assignment, replace(earlier, problem=problem))
+            return
+        blank = repair([], assignment).cells
+        path = self._course.notebook_path("autograded", student.id, assignment)
+        write_whole(path, marked_notebook(assignment, blank, Outcome(), [f"Not graded. {problem}"]))
+        self.gradebook.save(student, assignment, Result(problem=problem), scores={})
+
+
+def _answer(exercise: Exercise, notebook: Repaired, marks: list[Mark]) -> Answer:
+    text = notebook.answers.get(exercise.name, "")
+    worst = next((mark for mark in marks if mark.status != "passed"), None)
+    if worst:
+        return Answer(text, worst.status, worst.hint, worst.diagnosis)
+    if exercise.manual or not marks:
+        return Answer(text, "manual", "" if text else "Not answered.")
+    return Answer(text, "passed")

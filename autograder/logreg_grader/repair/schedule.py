@@ -1,0 +1,45 @@
+"""Deciding which cells of a repaired notebook run, and handing them to a judge as a job."""
+
+from logreg_grader.assignment import Assignment
+from logreg_grader.code_names import names_in
+from logreg_grader.judge.job import Job, Question, Step
+from logreg_grader.repair.rebuild import Repaired
+from logreg_grader.run.limits import Limits
+from logreg_grader.run.visible import Visible
+
+
+def schedule(notebook: Repaired, assignment: Assignment, limits: Limits, visible: Visible) -> Job:
+    slots = assignment.slots
+    place_of = {cell.slot: place for place, cell in enumerate(notebook.cells)}
+    ours = [slot.source for slot in slots if slot.role in ("provided", "show", "answer")]
+    imports = "\n".join(names_in(source).imports for source in ours)
+    questions: dict[int | None, Question] = {}
+    for exercise in assignment.exercises:
+        if (slot := slots[exercise.slot]).role == "answer":
+            question = Question(
+                exercise.name,
+                exercise.defines,
+                reference=f"{imports}\n{slot.source}",
+                reference_sets=names_in(slot.source).sets,
+                settled_at=place_of[[exercise.slot, *exercise.tests][-1]],
+                blank=exercise.name not in notebook.answers,
+            )
+            questions |= dict.fromkeys([exercise.slot, *exercise.tests], question)
+
+    # Backwards, so that a cell that only shows something runs if later code reads a name it sets.
+    steps: list[Step] = []
+    needed: frozenset[str] = frozenset()
+    for place, cell in reversed(list(enumerate(notebook.cells))):
+        if cell.role not in ("provided", "show", "answer", "test", "extra"):
+            continue
+        source, points = cell.source, 0.0
+        if cell.role == "test" and cell.slot is not None:
+            source, points = slots[cell.slot].source, slots[cell.slot].points
+        names = names_in(source)
+        if cell.role != "show" or names.sets & needed:
+            needed = (needed | names.reads) - names.sets
+            steps.append(Step(place, cell.role, source, questions.get(cell.slot), points))
+
+    first_answer = next((i for i, slot in enumerate(slots) if slot.role == "answer"), 0)
+    set_up = [slot.source for slot in slots[:first_answer] if slot.role == "provided"]
+    return Job("\n".join([imports, *set_up]), steps[::-1], limits, visible)

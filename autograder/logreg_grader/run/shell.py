@@ -1,0 +1,77 @@
+"""An IPython that runs a cell's Python, and passes over whatever needs a terminal or a person."""
+
+import ast
+import linecache
+import re
+import tempfile
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+# These magics wrap code that the student wants to run, so it runs once, plainly.
+_WRAPPERS = {"time", "timeit", "prun", "capture"}
+
+
+class Shell(InteractiveShell):
+    passed_over: list[str]
+
+    @classmethod
+    def create(cls) -> "Shell":
+        with tempfile.TemporaryDirectory() as settings:
+            config = Config({"HistoryManager": {"enabled": False}})
+            shell = cls.instance(config=config, ipython_dir=settings)
+        shell.passed_over = []
+        return shell
+
+    def execute(self, source: str, namespace: dict[str, Any] | None = None) -> None:
+        python = self.transform_cell(source)
+        filename = f"<cell {len(linecache.cache)}>"
+        linecache.cache[filename] = (len(python), None, python.splitlines(keepends=True), filename)
+        missing_import = None
+        for statement in ast.parse(python, filename).body:
+            notes = len(self.passed_over)
+            try:
+                code = self.compile(ast.Module([statement], []), filename, "exec")  # type: ignore[arg-type]
+                exec(code, self.user_ns if namespace is None else namespace)
+            except ImportError as error:
+                # The student's own machine may well have had that package.
+                missing_import = error
+            except Exception:
+                # A line that fails for want of what was passed over is passed over with it.
+                if len(self.passed_over) == notes:
+                    raise
+        if missing_import:
+            raise missing_import
+
+    def ask_for_input(self, *_prompt: object, **_options: object) -> str:
+        self.passed_over.append("input")
+        return ""
+
+    def system(self, cmd: str) -> None:
+        self.passed_over.append("shell")
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList:
+        self.system(cmd)
+        return SList()
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> None:
+        if magic_name in _WRAPPERS:
+            self.execute(re.sub(r"^(-[a-z] ?\d* +)*", "", line))
+        else:
+            self.passed_over.append("magic")
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> None:
+        if magic_name in _WRAPPERS:
+            self.execute(cell)
+        elif magic_name == "writefile":
+            super().run_cell_magic(magic_name, line, cell)
+        else:
+            self.passed_over.append("magic")
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        """There is no screen, so there is no event loop to start."""
