@@ -20,6 +20,7 @@ from labkit.checking.attempt import Failure, quietly
 from labkit.checking.outside_names import outside_names
 from logreg_grader.run.channel import Channel
 from logreg_grader.run.confine import confine
+from logreg_grader.run.limits import MB
 from logreg_grader.run.plain import to_plain
 from logreg_grader.run.shell import Shell
 
@@ -68,7 +69,7 @@ class Worker:
 
     def _reply(self, request: pickle.Unpickler, output: CappedOutput) -> bytes:
         self._shell.passed_over.clear()
-        value = failure = None
+        name = value = failure = None
         self._seconds = 0.0
         try:
             with quietly(), redirect_stdout(output), redirect_stderr(output):
@@ -76,7 +77,9 @@ class Worker:
                 value = to_plain(getattr(self, name)(*arguments), self._keep)
         except BaseException as error:
             failure = astuple(Failure.of(error))
-        notes = sorted(set(self._shell.passed_over)) + ["output"] * (output.room < 0)
+        # What a function prints under test is never kept, so only a flood of it is worth a note.
+        flood = output.room < (0 if name == "run" else -MB)
+        notes = sorted(set(self._shell.passed_over)) + ["output"] * flood
         text = "" if output.closed else output.getvalue()
         return json.dumps([value, failure, text, notes, self._seconds]).encode()
 

@@ -17,7 +17,7 @@ from labkit.checking.exercise import Exercise
 
 @dataclass(frozen=True)
 class Failure:
-    """An exception, placed at the innermost line of the student's own code."""
+    """An exception, placed at the innermost line of the cell that was being tried."""
 
     kind: str
     message: str
@@ -29,10 +29,11 @@ class Failure:
         # The grader's exceptions were placed already, in the process that ran the code.
         if isinstance(placed := getattr(error, "failure", None), cls):
             return placed
-        number, line = 0, ""
+        number, line, cell = 0, "", None
         for frame, frame_line in traceback.walk_tb(error.__traceback__):
-            if frame.f_globals.get("__name__") == "__main__":
-                number, line = frame_line, linecache.getline(frame.f_code.co_filename, frame_line)
+            file = frame.f_code.co_filename
+            if frame.f_globals.get("__name__") == "__main__" and cell in (None, file):
+                number, line, cell = frame_line, linecache.getline(file, frame_line), file
         if isinstance(error, SyntaxError):
             number, line = error.lineno or 0, error.text or ""
         return cls(type(error).__name__, str(error)[:1000], number, line.strip())

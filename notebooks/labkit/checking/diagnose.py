@@ -1,13 +1,14 @@
 """Naming the slip behind a wrong answer, from the way in which the function behaves."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from labkit.checking import exceptions, relations
 from labkit.checking.attempt import attempt
-from labkit.checking.compare import Trial, as_parts, has_fingerprint
+from labkit.checking.compare import Trial, as_numbers, as_parts, has_fingerprint
 from labkit.checking.finding import Finding
 from labkit.checking.outside_names import outside_names
 
@@ -19,6 +20,7 @@ def diagnose(function: Callable[..., Any], trials: Sequence[Trial]) -> Finding |
         return (
             _notebook_variable(function)
             or exceptions.explain(first.attempt.failure)
+            or _integer_input(function, first)
             or _edge_case(first, trials)
         )
     if not first.got:
@@ -31,6 +33,7 @@ def diagnose(function: Callable[..., Any], trials: Sequence[Trial]) -> Finding |
         or _notebook_variable(function)
         or relations.relation(wrong)
         or _unrepeatable(function, first)
+        or _integer_input(function, first)
         or _ignored_argument(function, trials[0])
         or _changed_argument(first)
         or relations.misshapen(first)
@@ -44,6 +47,12 @@ def _unreadable(trial: Trial) -> Finding:
     if trial.attempt.value is None:
         question = "Nothing came back. Is `return` missing, or do you only `print` the result?"
         return Finding("missing-return", question)
+    value = trial.attempt.value
+    if len(parts) > 1 and isinstance(value, list) and len(value) == len(parts):
+        name = next(n for n, part in zip(parts, value, strict=True) if as_numbers(part) is None)
+        return Finding(
+            "wrong-return", f"`{name}` is not a number or an array. What do you put there?"
+        )
     if len(parts) > 1:
         return Finding("wrong-return", f"Do you return {len(parts)} values: {', '.join(parts)}?")
     question = "What came back is not one number or one array of numbers. What do you `return`?"
@@ -88,6 +97,20 @@ def _unrepeatable(function: Callable[..., Any], trial: Trial) -> Finding | None:
     )
 
 
+def _integer_input(function: Callable[..., Any], trial: Trial) -> Finding | None:
+    arguments = dict(trial.case.arguments)
+    for name, value in arguments.items():
+        if isinstance(value, np.ndarray) and value.dtype.kind == "i":
+            arguments[name] = value.astype(float)
+    if not replace(trial, attempt=attempt(trial.exercise, function, arguments)).passed:
+        return None
+    return Finding(
+        "integer-dtype",
+        "It is right for decimals and wrong for the same numbers as integers. Do you store a result "
+        "in an array of the input's type?",
+    )
+
+
 def _ignored_argument(function: Callable[..., Any], trial: Trial) -> Finding | None:
     variations = trial.exercise.variations
     if not trial.got:
@@ -95,7 +118,7 @@ def _ignored_argument(function: Callable[..., Any], trial: Trial) -> Finding | N
     ignored = [n for n, other in variations.items() if not _differs(function, trial, {n: other})]
     if not ignored:
         return None
-    if len(ignored) == len(trial.case.arguments):
+    if len(ignored) == len(variations):
         return Finding(
             "hard-coded",
             "The result stays the same when the input changes. Is a value typed in, or does a step "
@@ -103,7 +126,7 @@ def _ignored_argument(function: Callable[..., Any], trial: Trial) -> Finding | N
         )
     return Finding(
         "ignores-argument",
-        f"Changing `{'` or `'.join(ignored)}` does not change your result. Where should it come in?",
+        f"Changing `{'` or `'.join(ignored)}` does not change your result. Is it left out, or is its effect lost on the way?",
     )
 
 
@@ -116,9 +139,10 @@ def _differs(function: Callable[..., Any], trial: Trial, changes: dict[str, Any]
 
 
 def _edge_case(first: Trial, trials: Sequence[Trial]) -> Finding | None:
-    if first is trials[0] or not first.case.question:
+    questions = [t.case.question for t in trials if not t.passed and t.case.question]
+    if first is trials[0] or not questions:
         return None
-    return Finding("edge-case", first.case.question, "The inputs before this one came out right.")
+    return Finding("edge-case", questions[0], "The inputs before this one came out right.")
 
 
 def _not_finite(trial: Trial) -> Finding | None:
@@ -126,6 +150,6 @@ def _not_finite(trial: Trial) -> Finding | None:
         return None
     return Finding(
         "not-finite",
-        "The result holds `nan` or `inf`. Does a logarithm get zero or a negative number, an `exp` "
-        "a huge one, or a division a zero?",
+        "The result holds `nan` or `inf`. Which step first makes one: a power that is too large, "
+        "a division by zero, or the logarithm of zero or less?",
     )

@@ -106,7 +106,7 @@ def _text(value: Any) -> str:
     text = np.array2string(
         value,
         separator=", ",
-        threshold=24,
+        threshold=18,
         edgeitems=2 if value.ndim > 1 else 4,
         max_line_width=200,
         formatter={"float_kind": lambda number: f"{number:.6g}"},

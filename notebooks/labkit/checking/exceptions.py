@@ -71,6 +71,43 @@ _MEANINGS = [
         "What came back cannot predict probabilities. Are you returning the fitted model itself?",
     ),
     (
+        r"\.(fit|transform|fit_transform)\(\) missing 1 required|instead of an instance",
+        "missing-brackets",
+        "Is an argument missing, or do you use a class, such as `StandardScaler`, without the `()` "
+        "that makes an object of it?",
+    ),
+    (
+        r"Last step of Pipeline should|All intermediate steps should",
+        "pipeline-steps",
+        "Does `make_pipeline` get each step as an argument of its own, with the classifier last?",
+    ),
+    (
+        r"The 'penalty' parameter",
+        "unnamed-setting",
+        "`LogisticRegression` takes its first argument for `penalty`. Do you pass `C` by name?",
+    ),
+    (
+        r"^InvalidParameterError",
+        "bad-setting",
+        "scikit-learn refuses the value of a setting. What does its help page say that the setting "
+        "takes: a fraction, a count, an array?",
+    ),
+    (
+        r"bitwise_xor|operand type\(s\) for \^",
+        "caret-for-power",
+        "In Python `^` is not a power. Do you mean `**`, or `np.exp`?",
+    ),
+    (
+        r"Integers to negative integer powers",
+        "integer-dtype",
+        "NumPy will not raise an integer to a negative power. Can the base be a decimal?",
+    ),
+    (
+        r"arrays used as indices must be|only integers, slices",
+        "values-for-positions",
+        "An array is indexed with decimals. Do you have the values, where you need their positions?",
+    ),
+    (
         r"takes .* positional arguments? but|missing \d+ required positional",
         "argument-count",
         "A function was called with the wrong number of arguments. Do your `def` line and your "
@@ -93,14 +130,14 @@ _MEANINGS = [
         r"|inconsistent numbers of samples|Expected 2D array|boolean index did not match"
         r"|setting an array element with a sequence|features, but .* is expecting",
         "shape-mismatch",
-        "The shapes on that line do not fit. If you print the `.shape` of each array there, which "
-        "one is not what you meant?",
+        "The shapes on that line, or those that it passes on, do not fit. If you print the `.shape` "
+        "of each array there, which one is not what you meant?",
     ),
     (
         r"^(IndexError|AxisError)",
         "bad-index",
-        "That line asks for a position or an axis that the array does not have. Does it assume a "
-        "fixed size?",
+        "That line asks for a position or an axis that the array does not have. What is the "
+        "array's shape, and which positions or `axis` do you ask for?",
     ),
 ]
 

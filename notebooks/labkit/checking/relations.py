@@ -34,7 +34,8 @@ _TRANSFORMS: list[tuple[str, Callable[[Array], Array], str]] = [
         "The decimals are cut off. Do you store the result in an integer array, such as "
         "`np.zeros_like` of an integer input?",
     ),
-    ("reversed", np.flip, "The right values are in reverse order. Which end do you add to?"),
+    ("sorted", lambda e: np.sort(e, axis=None), "The right values are sorted. Can you keep their order?"),
+    ("reversed", np.flip, "The right values are in reverse order. Do you reorder them?"),
 ]
 
 
@@ -59,7 +60,7 @@ def relation(wrong: Sequence[Trial]) -> Finding | None:
             close(t.got[i], t.expected[i].round(digits), t.tolerance(i) / 100)
             for t, i in _wrong_parts(wrong)
         ):
-            question = "The value is rounded. Can you return it with all its digits?"
+            question = "The value has too few digits. Do you round it, or try only round values?"
             return Finding("rounded", _where(wrong) + question)
     return None
 

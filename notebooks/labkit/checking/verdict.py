@@ -64,13 +64,17 @@ def assess(
         function = namespace[name]
     except KeyError:
         return Verdict(name, "unanswered", f"`{name}` is not defined. Has its cell been run?")
+    if not callable(function):
+        headline = f"`{name}` is no longer a function."
+        question = "Did another cell use that name for a result? Rename it there, and run your answer cell again."
+        return Verdict(name, "error", headline, Finding("overwritten", question))
     trials = [
         Trial(exercise, case, attempt(exercise, function, case.arguments))
         for case in exercise.cases
     ]
     first = next((trial for trial in trials if not trial.passed), None)
     if first is None:
-        inputs = "its input" if len(trials) == 1 else f"all {len(trials)} inputs"
+        inputs = "its input" if len(trials) == 1 else f"{len(trials)} inputs"
         return Verdict(name, "passed", f"right on {inputs}.")
 
     others = {other: known for other, known in others.items() if other != name}

@@ -25,21 +25,20 @@ UNEVEN = _model(
     [0.75, -0.5, 1.25],
     -0.75,
 )
-INTEGERS = _model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -2], 1)
+INTEGERS = _model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
 OTHER_MODEL = {"X": 2 - X_2d[::-1], "y": 1 - y_six, "w": np.array([-2.0, 0.5]), "b": -9.0}
 ANY_SIZE = "Does your code assume a number of rows or features, or an equal share of each class?"
-INTEGER_INPUT = "Inputs may be integers. Do you store decimals in an array of the input's type?"
 
 
 def _model_cases() -> list[Case]:
     """The contract's corners, which the cost, the gradient and the stable cost share."""
     # Two confident mistakes among many rows: a fair guard barely shows, and heavy clipping does.
-    scores = np.append(np.linspace(-3, 3, 255), [-11.5, 11.5])
-    labels = np.append(np.arange(255) % 3 == 0, [1, 0]).astype(int)
+    scores = np.append(np.linspace(-3, 3, 1499), [-12.5, 12.5])
+    labels = np.append(np.arange(1499) % 3 == 0, [1, 0]).astype(int)
     return [
         Case("the six training points", SIX),
         Case("five rows of three features, with uneven classes", UNEVEN, question=ANY_SIZE),
-        Case("integer inputs", INTEGERS, question=INTEGER_INPUT),
+        Case("integer inputs", INTEGERS),
         Case(
             "two rows of two features",
             _model([[1.0, 3], [-2, 0.5]], [1, 0], [0.5, -1], 0.25),
@@ -56,7 +55,7 @@ def _model_cases() -> list[Case]:
         Case(
             "many rows, two of them confidently wrong",
             _model(scores[:, None], labels, [1.0], 0.0),
-            question="Do you leave rows out, clip the scores, or add a guard larger than 1e-7?",
+            question="Do you clip by more than 1e-7, leave rows out, or multiply many probabilities?",
         ),
     ]
 
@@ -67,8 +66,8 @@ def _sigmoid() -> Exercise:
         [
             Case("five scores", {"z": np.array([-2.0, -0.5, 0, 1, 3])}),
             Case("a single number", {"z": 1.5}, question="Does your code work without an array?"),
-            Case("a negative integer", {"z": -2}, question=INTEGER_INPUT),
-            Case("an array of integers", {"z": np.array([-3, 0, 2])}, question=INTEGER_INPUT),
+            Case("a negative integer", {"z": -2}),
+            Case("an array of integers", {"z": np.array([-3, 0, 2])}),
             Case("a table of scores", {"z": np.array([[-1.0, 0, 1], [2, -4, 0.5]])}),
             Case("an array of one score", {"z": np.array([0.0])}),
             Case("three dimensions", {"z": np.linspace(-2, 3, 4).reshape(2, 1, 2)}),
@@ -114,11 +113,10 @@ def _predict() -> Exercise:
                 given(steps, np.array([1.0, -1]), 0.0),
                 question="Do you round the probability, or compare it with something other than 0.5?",
             ),
-            Case("integer inputs", given(INTEGERS["X"], INTEGERS["w"], 1), question=INTEGER_INPUT),
+            Case("integer inputs", given(INTEGERS["X"], INTEGERS["w"], 1)),
             Case(
                 "integer rows with decimal weights",
                 given([[1, 0], [0, 1], [1, 1]], np.array([0.25, -0.75]), 0.125),
-                question=INTEGER_INPUT,
             ),
             Case(
                 "w as a list", given(X_2d, [2, -1], -1.25), question="Does it need w as an array?"
@@ -138,7 +136,8 @@ def _predict() -> Exercise:
         ],
         [
             "There are three steps: a score for each row, its probability, then a comparison.",
-            "The `@` operator gives every row's weighted sum at once, and works on one row too.",
+            "`@` gives every row's weighted sum at once, and works on one flat row too. If you "
+            "prefer a loop, `np.atleast_2d` turns a flat row into a table.",
             "A comparison gives True and False. Look up `np.where` or `.astype` to get 1 and 0.",
         ],
         variations={"X": X_2d[::-1] * 3 - 4, "w": np.array([-4.0, 3]), "b": 9.0},
@@ -186,7 +185,7 @@ def _gradient_descent() -> Exercise:
             Case("three steps on the six training points", run(SIX, 0.5, 3)),
             Case("twelve steps on three features", run(UNEVEN, 0.25, 12), question=ANY_SIZE),
             Case("a single step", run(UNEVEN, 1.0, 1), question=every_step),
-            Case("integer starting values", run(INTEGERS, 0.3, 4), question=INTEGER_INPUT),
+            Case("integer starting values", run(INTEGERS, 0.3, 4)),
             Case("a start at the lowest cost", run(flat, 0.1, 15), question=every_step),
             Case("steps so long that the cost rises", run(bumpy, 1.5, 6), question=every_step),
             Case("a long run", run(bumpy, 0.01, 1100), question=every_step),
@@ -222,7 +221,7 @@ def _fit_1d() -> Exercise:
             Case(
                 "12 steps on four integers",
                 {"x": np.array([3, -1, 2, 0]), "y": np.array([1, 0, 1, 1]), "num_iters": 12},
-                question="Does your code assume six points, or that x holds decimals?",
+                question="Does your code assume that there are six points?",
             ),
         ],
         [
@@ -246,7 +245,6 @@ def _fit_2d() -> Exercise:
             Case(
                 "10 steps on integers",
                 {"X": INTEGERS["X"], "y": INTEGERS["y"], "num_iters": 10},
-                question=INTEGER_INPUT,
             ),
         ],
         [

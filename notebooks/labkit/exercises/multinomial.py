@@ -3,33 +3,36 @@
 from typing import Any
 
 import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
 
 from labkit import datasets
 from labkit.checking.exercise import Case, Exercise
 from labkit.datasets import Array
 
 
-def _fitted(name: str, X: Array, y: Array, hints: list[str]) -> Exercise:
+def _fitted(name: str, X: Array, y: Array, slow: dict[str, Any], hints: list[str]) -> Exercise:
     return Exercise(
         name,
         [
-            Case("75 flowers", {"X": X[::2], "y": y[::2]}),
+            Case("70 flowers", {"X": X[10::2], "y": y[10::2]}),
+            Case("other flowers and C = 0.1", {"X": X[20::3], "y": y[20::3], "C": 0.1}),
             Case(
-                "other flowers and C = 0.1",
-                {"X": X[10::3], "y": y[10::3], "C": 0.1},
-                question="Do you pass on the `C` that you are given?",
+                "unscaled features, on which the solver needs many steps",
+                {**slow, "C": 1000},
+                question="Do you set both `tol` and `max_iter` as the text says?",
             ),
         ],
         hints,
         parts=("predict_proba(X)",),
         tolerance=5e-4,
         observe=lambda model, X, *_: model.predict_proba(X),
-        variations={"X": X[1::2], "y": 2 - y[::2]},
+        variations={"X": X[11::2], "y": 2 - y[10::2]},
     )
 
 
-def _probabilities(X: Array) -> Exercise:
+def _probabilities(X: Array, y: Array) -> Exercise:
     def hand_made(weights: list[list[float]]) -> Any:
         model = LogisticRegression()
         model.coef_, model.intercept_ = np.array(weights), np.linspace(0, 1, len(weights))
@@ -43,6 +46,14 @@ def _probabilities(X: Array) -> Exercise:
         [
             Case("eight flowers", {"model": three, "X": X[::20]}),
             Case("a model of four classes", {"model": four, "X": X[::-25]}),
+            Case(
+                "a one-vs-rest model",
+                {
+                    "model": OneVsRestClassifier(LinearDiscriminantAnalysis()).fit(X, y),
+                    "X": X[::15],
+                },
+                question="Do you work the probabilities out yourself? Each model has its own way.",
+            ),
         ],
         [
             "`predict` gives a class. Another method of the model gives what lies behind it.",
@@ -53,20 +64,23 @@ def _probabilities(X: Array) -> Exercise:
 
 
 def _labels() -> Exercise:
-    P = np.array([[0.1, 0.2, 0.7], [0.4, 0.35, 0.25], [0.2, 0.5, 0.3], [0.05, 0.9, 0.05]])
+    P = np.array([[0.1, 0.2, 0.7], [0.4, 0.35, 0.25], [0.2, 0.5, 0.3]])
+    more = np.vstack([P, np.roll(P, 1, axis=1), P[:, ::-1]])
     return Exercise(
         "labels",
         [
-            Case("four rows", {"P": P, "classes": np.array([0, 1, 2])}),
+            Case("three rows", {"P": P, "classes": np.array([0, 1, 2])}),
+            Case("nine rows", {"P": more, "classes": np.array([0, 1, 2])}),
             Case(
                 "classes that are not 0, 1, 2",
-                {"P": P[:3], "classes": np.array([3, 7, 9])},
-                question="Do you return the label of the best column, or only its position?",
+                {"P": more, "classes": np.array([7, 3, 9])},
+                question="Do you look up the best column's label in `classes`, as it is given?",
             ),
             Case(
                 "one row of two classes",
                 {"P": np.array([[0.3, 0.7]]), "classes": np.array([-1, 4])},
             ),
+            Case("four classes", {"P": np.eye(4)[::-1], "classes": np.array([1, 2, 3, 4])}),
         ],
         [
             "There are two steps: find each row's best column, then that column's label.",
@@ -94,7 +108,7 @@ def _softmax() -> Exercise:
             ),
             Case(
                 "scores of ±1000",
-                {"Z": np.array([[1000.0, 1001, 0], [-1000, -1002, -1001], [0, 1, -1000]])},
+                {"Z": np.array([[1000.0, 1001, 0], [-1000, -1002, -1001], [1000, -1000, -999]])},
                 question="Do you subtract each row's own largest score before `exp`?",
             ),
         ],
@@ -113,7 +127,7 @@ def _c_sweep(X: Array, y: Array) -> Exercise:
     given = {"X_train": X[train], "y_train": y[train], "X_test": X[test], "y_test": y[test]}
     return Exercise(
         "c_sweep",
-        [Case("55 training and 45 test flowers", given)],
+        [Case("100 flowers with three features", given)],
         [
             "Make the eleven values first. Then, for each: fit, note the weights, note the accuracy.",
             "`model.estimators_` holds one model a class, and each has a `coef_` of shape (1, n).",
@@ -126,10 +140,10 @@ def _c_sweep(X: Array, y: Array) -> Exercise:
 
 def _choose_c() -> Exercise:
     X, y, _ = datasets.breast_cancer()
-    given = {"X_train": X[::9, :6], "y_train": y[::9], "Cs": np.array([0.01, 3, 100])}
+    given = {"X_train": X[::9, :6], "y_train": y[::9], "Cs": np.array([100, 0.01, 3, 0.2])}
     return Exercise(
         "choose_c",
-        [Case("64 tumours and three values of C", given)],
+        [Case("64 tumours and four values of C", given)],
         [
             "Each C needs one number: its log loss, averaged over the five folds.",
             "Hand the unfitted pipeline to `cross_val_score`, which does all the fitting.",
@@ -146,19 +160,20 @@ def exercises() -> list[Exercise]:
     X, y, _ = datasets.iris()
     petals = (X[:, 2:] - [3.5, 1]) / [1.5, 1]
     ovr_hints = [
-        "One estimator goes inside another: the outer one makes a copy of it for each class.",
+        "One model goes inside another: the outer one makes a copy of it for each class.",
         "`C`, `tol` and `max_iter` are settings of the inner one. Call `fit` on the outer one.",
     ]
     multinomial_hints = [
         "This is simpler than `fit_ovr`: there is nothing to wrap.",
         "Given three classes, `LogisticRegression` is multinomial without being asked.",
     ]
+    jumbled = {"X": datasets.breast_cancer().X[:60, [0, 1, 2, 5, 8]], "y": np.arange(60) % 3}
     return [
-        _fitted("fit_ovr", petals, y, ovr_hints),
-        _probabilities(petals),
+        _fitted("fit_ovr", petals, y, jumbled, ovr_hints),
+        _probabilities(petals, y),
         _labels(),
         _softmax(),
-        _fitted("fit_multinomial", petals, y, multinomial_hints),
-        _c_sweep(petals, y),
+        _fitted("fit_multinomial", petals, y, {"X": X[10::3], "y": y[10::3]}, multinomial_hints),
+        _c_sweep(np.c_[petals, X[:, 1] - 3], y),
         _choose_c(),
     ]

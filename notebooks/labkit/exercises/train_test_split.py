@@ -9,19 +9,19 @@ from labkit.checking.exercise import Case, Exercise
 
 
 def _split() -> Exercise:
-    def rows(count: int, seed: int) -> dict[str, Any]:
+    def rows(count: int) -> dict[str, Any]:
         number = np.arange(count)
-        return {"X": np.c_[number, 100 + number], "y": (number % 3 > 0).astype(int), "seed": seed}
+        return {"X": np.c_[number, 100 + number], "y": (number % 3 > 0).astype(int)}
 
-    first = rows(20, 1)
+    first = rows(20)
     return Exercise(
         "split",
         [
             Case("20 numbered rows", first),
             Case(
                 "101 rows and another seed",
-                rows(101, 7),
-                question="Do you pass `seed` on, and give the test size as the fraction 0.3?",
+                {**rows(101), "seed": 0},
+                question="Do you pass `seed` on as it is, and give the test size as the fraction 0.3?",
             ),
         ],
         [
@@ -67,7 +67,7 @@ def _fit_model(X: datasets.Array, y: datasets.Array) -> Exercise:
         "fit_model",
         [Case("36 tumours and four features", {"X_train": X[::16, 1:5], "y_train": y[::16]})],
         [
-            "A pipeline is a list of steps that behaves as one model, with one `fit`.",
+            "A pipeline is a chain of steps that behaves as one model, with one `fit`.",
             "Pass the steps as new objects, with brackets, in the order that the data meets them.",
             "Look up `make_pipeline`. Note that `fit` returns the model itself.",
         ],
@@ -99,7 +99,7 @@ def _test_accuracy(X: datasets.Array, y: datasets.Array) -> Exercise:
             "Two steps, on different rows: learn from one part, be judged on the other.",
             "You have written `fit_model` already. Look up the `score` method of what it returns.",
         ],
-        variations={"y_train": 1 - first["y_train"], "y_test": 1 - first["y_test"]},
+        variations={name: 1 - value for name, value in first.items()},
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from IPython.display import DisplayHandle
+from IPython.display import display
 from matplotlib.colors import LinearSegmentedColormap
 
 from labkit.datasets import Array
@@ -14,6 +14,7 @@ from labkit.plots.style import (
     DASHES,
     GREY,
     INK,
+    Show,
     draw_boundary,
     figure,
     grid_around,
@@ -37,7 +38,7 @@ def sigmoid_1d(
     y: Array,
     sigmoid: Function,
     models: Mapping[str, tuple[float, float]],
-    replacing: DisplayHandle | None = None,
+    show: Show = display,
 ) -> None:
     """One curve for each named (w, b)."""
     crossings = [
@@ -46,7 +47,7 @@ def sigmoid_1d(
     ]
     words = f"The probability of class 1 over the six points: {'; '.join(crossings)}."
     line = np.linspace(0, 10, 200)
-    with figure(words, replacing=replacing) as axes:
+    with figure(words, show=show) as axes:
         scatter_classes(axes, [x, y], y)
         axes.axhline(0.5, color=GREY, linewidth=0.6)
         for (name, (w, b)), colour, dash in zip(models.items(), (INK, GREY), DASHES, strict=False):
@@ -58,34 +59,35 @@ def sigmoid_1d(
 
 def sigmoid_sliders(x: Array, y: Array, sigmoid: Function) -> None:
     with_sliders(
-        lambda picture, w, b: sigmoid_1d(x, y, sigmoid, {"the curve": (w, b)}, picture),
+        lambda show, w, b: sigmoid_1d(x, y, sigmoid, {"the curve": (w, b)}, show),
         w=ipywidgets.FloatSlider(1, min=-4, max=4, step=0.25),
         b=ipywidgets.FloatSlider(-5, min=-20, max=20, step=0.5),
     )
 
 
-def points_3d(X: Array, y: Array, probability: Function | None = None) -> None:
-    """The points at the height of their labels, under the model's surface if there is one."""
+def points_3d(X: Array, y: Array, model: tuple[Function, Array, float] | None = None) -> None:
+    """The points at the height of their labels, with the surface of a (sigmoid, w, b) if given."""
     words = (
         "The probability surface: a floor under class 0, a steep rise, and a plateau at class 1."
-        if probability
+        if model
         else "Six points with two features. Class 0 lies on the floor, near the origin; class 1 "
         "is at height 1, further out."
     )
     with figure(words, size=(7, 4.8), subplot_kw={"projection": "3d"}) as axes:
         axes.computed_zorder = False
-        if probability:
-            first, second, points = grid_around(X, steps=40)
-            heights = np.reshape(probability(points), first.shape)
+        if model:
+            first, second, _ = grid_around(X, steps=40)
+            squash, (w1, w2), b = model
+            heights = np.asarray(squash(w1 * first + w2 * second + b))
             axes.plot_surface(
                 first, second, heights, cmap=_CLASS_0_TO_1, alpha=0.55, edgecolor=GREY, lw=0.15
             )
         for (x1, x2), label in zip(X, y, strict=True):
             axes.plot([x1, x1], [x2, x2], [0, label], color=GREY, linestyle=":", linewidth=1)
         scatter_classes(axes, [X[:, 0], X[:, 1], y], y, depthshade=False)
-        height = "probability of class 1" if probability else "label $y$"
+        height = "probability of class 1" if model else "label $y$"
         axes.set(xlabel="feature $x_1$", ylabel="feature $x_2$", zlabel=height)
-        axes.set(xticks=range(4), yticks=range(4), zticks=[0, 0.5, 1] if probability else [0, 1])
+        axes.set(xticks=range(4), yticks=range(4), zticks=[0, 0.5, 1] if model else [0, 1])
         axes.view_init(elev=20, azim=-65)
 
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from IPython.display import DisplayHandle
 
 from labkit.datasets import Array
 from labkit.plots.style import (
@@ -13,6 +12,7 @@ from labkit.plots.style import (
     DASHES,
     GREY,
     INK,
+    Show,
     draw_boundary,
     figure,
     scatter_classes,
@@ -93,13 +93,13 @@ def confusion_counts(matrix: Any) -> None:
 def threshold_slider(y: Array, p_malignant: Array) -> None:
     heights = y + np.random.default_rng(0).uniform(-0.3, 0.3, len(y))
 
-    def draw(picture: DisplayHandle, threshold: float) -> None:
+    def draw(show: Show, threshold: float) -> None:
         flagged = np.bincount(y[p_malignant >= threshold], minlength=2)
         words = (
             f"A threshold of {threshold:.2f} catches {flagged[0]} of {np.sum(y == 0)} malignant "
             f"tumours, with {flagged[1]} false alarms among {np.sum(y == 1)} benign ones."
         )
-        with figure(words, replacing=picture) as axes:
+        with figure(words, show=show) as axes:
             axes.axvspan(threshold, 1.02, color=GREY, alpha=0.2, label="flagged as malignant")
             scatter_classes(axes, [p_malignant, heights], y, DIAGNOSES, s=28)
             axes.set(xlabel="predicted probability of malignant", xlim=(-0.02, 1.02))

@@ -5,13 +5,14 @@ from typing import Any
 
 import ipywidgets
 import numpy as np
-from IPython.display import DisplayHandle
+from IPython.display import display
 
 from labkit.datasets import Array
 from labkit.plots.style import (
     COLOURS,
     GREY,
     INK,
+    Show,
     figure,
     grid_around,
     scatter_classes,
@@ -39,7 +40,7 @@ def regions(
     y_train: Array,
     X_test: Array,
     y_test: Array,
-    replacing: DisplayHandle | None = None,
+    show: Show = display,
 ) -> None:
     X, y = np.vstack([X_train, X_test]), np.append(y_train, y_test)
     first, second, points = grid_around(X, steps=300)
@@ -49,7 +50,7 @@ def regions(
     )
     words = f"Each shaded region is given to one species. Of the ringed test flowers, {scores}."
     size = (6.4, 4.2) if len(models) == 1 else (9, 4.2)
-    with figure(words, len(models), size, replacing, squeeze=False) as panels:
+    with figure(words, len(models), size, show, squeeze=False) as panels:
         for axes, (name, model) in zip(panels[0], models.items(), strict=True):
             winners = model.predict(points).reshape(first.shape)
             for label, colour in enumerate(COLOURS):
@@ -78,7 +79,8 @@ def probability_bars(P: Array, y_true: Array) -> None:
 def sweep(Cs: Array, weights: Array, accuracies: Array) -> None:
     words = (
         "Left: both weights are near zero at small C, then grow and level off. Right: test "
-        f"accuracy goes from {accuracies[0]:.2f} to {accuracies[-1]:.2f}, and is flat at large C."
+        f"accuracy starts at {accuracies[0]:.2f}, peaks at {max(accuracies):.2f}, and settles at "
+        f"{accuracies[-1]:.2f}."
     )
     with figure(words, panels=2, size=(9, 3.7)) as (left, right):
         left.axhline(0, color=GREY, linewidth=0.6)
@@ -93,8 +95,8 @@ def c_slider(fit_with: Callable[[float], Any], *split: Array) -> None:
     """`split` is X_train, y_train, X_test, y_test."""
     X_train, y_train, X_test, y_test = split
 
-    def draw(picture: DisplayHandle, C: float) -> None:
-        regions({f"C = {C:g}": fit_with(C)}, X_train, y_train, X_test, y_test, picture)
+    def draw(show: Show, C: float) -> None:
+        regions({f"C = {C:g}": fit_with(C)}, X_train, y_train, X_test, y_test, show)
 
     with_sliders(draw, C=ipywidgets.FloatLogSlider(0.01, min=-5, max=5, step=1))
 

@@ -15,6 +15,8 @@ from matplotlib.figure import Figure
 
 from labkit.datasets import Array
 
+Show = Callable[..., object]
+
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73")
 MARKERS = ("o", "^", "s")
@@ -39,7 +41,7 @@ def figure(
     description: str,
     panels: int = 1,
     size: tuple[float, float] = (7, 3.6),
-    replacing: DisplayHandle | None = None,
+    show: Show = display,
     **options: Any,
 ) -> Iterator[Any]:
     """Yield the axes, then show the figure with its description as caption and as alt text."""
@@ -60,7 +62,7 @@ def figure(
         f'<img src="{source}" alt="{words}" width="{width}">'
         f'<figcaption style="opacity:.8">{words}</figcaption></figure>',
     }
-    (replacing.update if replacing else display)(bundle, raw=True)
+    show(bundle, raw=True)
 
 
 def _legend_entries(canvas: Figure) -> dict[str, Any]:
@@ -74,15 +76,14 @@ def _legend_entries(canvas: Figure) -> dict[str, Any]:
 def with_sliders(draw: Callable[..., None], **sliders: Any) -> None:
     """Redraw as the sliders move. The picture is an ordinary output, so it outlives the widgets."""
     picture = DisplayHandle()
-    picture.display({"text/plain": "Drawing..."}, raw=True)
 
-    def redraw(_change: object = None) -> None:
-        draw(picture, **{name: slider.value for name, slider in sliders.items()})
+    def redraw(show: Show) -> None:
+        draw(show, **{name: slider.value for name, slider in sliders.items()})
 
-    redraw()
+    redraw(picture.display)
     for name, slider in sliders.items():
         slider.description, slider.continuous_update = name, False
-        slider.observe(redraw, "value")
+        slider.observe(lambda _change: redraw(picture.update), "value")
     controls = ipywidgets.HBox(list(sliders.values()))
     words = {"text/plain": "(Run this cell in JupyterLab to get the sliders.)"}
     display({**controls._repr_mimebundle_(), **words}, raw=True)
