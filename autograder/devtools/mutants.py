@@ -51,7 +51,9 @@ _EQUIVALENT = {
 
 
 def excuse(mutant: str) -> str | None:
-    return next((why for pattern, why in _EQUIVALENT.items() if re.fullmatch(pattern, mutant)), None)
+    return next(
+        (why for pattern, why in _EQUIVALENT.items() if re.fullmatch(pattern, mutant)), None
+    )
 
 
 def mutants(name: str) -> Iterator[tuple[str, str, str]]:

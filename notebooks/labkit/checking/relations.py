@@ -34,7 +34,11 @@ _TRANSFORMS: list[tuple[str, Callable[[Array], Array], str]] = [
         "The decimals are cut off. Do you store the result in an integer array, such as "
         "`np.zeros_like` of an integer input?",
     ),
-    ("sorted", lambda e: np.sort(e, axis=None), "The right values are sorted. Can you keep their order?"),
+    (
+        "sorted",
+        lambda e: np.sort(e, axis=None),
+        "The right values are sorted. Can you keep their order?",
+    ),
     ("reversed", np.flip, "The right values are in reverse order. Do you reorder them?"),
 ]
 

@@ -1,0 +1,111 @@
+"""A folder of submissions and a course, for one test."""
+
+import csv
+import json
+import subprocess
+import zipfile
+from contextlib import ExitStack
+
+from nbgrader.api import Gradebook
+
+from devtools.demo import LOGREG
+from devtools.references import assignments
+from devtools.sample_class import hand_in, place_of
+from logreg_grader.collect.students import read_roll
+from logreg_grader.course import open_course
+from logreg_grader.grading import Grading
+from logreg_grader.report.publish import publish
+from logreg_grader.run import confine
+
+FIRST, SECOND, THIRD = assignments()
+TRUST = ["--trusted"] if confine.obstacle() else []
+
+
+def logreg(*arguments, status=0):
+    done = subprocess.run([LOGREG, *map(str, arguments)], capture_output=True, encoding="utf-8")
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+    return done.stdout + done.stderr
+
+
+def cell(notebook, grade_id):
+    return notebook["cells"][place_of(notebook, grade_id)]
+
+
+def write_zip(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, json.dumps(content) if isinstance(content, dict) else content)
+    return path
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class Classroom:
+    def __init__(self, folder, panel):
+        self.folder, self.panel = folder, panel
+        self.submissions, self.course = folder / "handed in", folder / "강의"
+
+    def hand_in(self, notebook, student="s", assignment=FIRST):
+        return hand_in(self.submissions, student, assignment.name, notebook)
+
+    def grade(self, source=None, **limits):
+        source = source or self.submissions
+        with ExitStack() as stack:
+            roll = read_roll(source, self.course, stack)
+            course = stack.enter_context(open_course(self.course, create=True))
+            grading = Grading(course, self.panel, course.limits(**limits), [source])
+            tally = grading.grade_class(roll, source, lambda: None)
+            publish(course)
+        return tally
+
+    def publish(self):
+        with open_course(self.course, create=False) as course:
+            publish(course)
+
+    def marks(self, student="s"):
+        rows = read_csv(self.course / "marks.csv")
+        return {row["exercise"]: row for row in rows if row["student"] == student}
+
+    def lost(self, student="s"):
+        """The status of each code exercise that did not get all its points."""
+        marks = self.marks(student)
+        assert marks
+        return {
+            name: row["status"]
+            for name, row in marks.items()
+            if row["status"] != "manual" and row["points"] != row["max_points"]
+        }
+
+    def row(self, student="s"):
+        return next(r for r in read_csv(self.course / "grades.csv") if r["student"] == student)
+
+    def page(self, student="s"):
+        return (self.course / "feedback" / f"{student}.html").read_text(encoding="utf-8")
+
+    def report(self):
+        return (self.course / "report.html").read_text(encoding="utf-8")
+
+    def gradebook(self):
+        return Gradebook(f"sqlite:///{self.course / 'gradebook.db'}", "logreg")
+
+    def mark_by_hand(self, name, score, student="s", assignment=FIRST, comment=None):
+        with self.gradebook() as gradebook:
+            where = (name, assignment.name, assignment.name, student)
+            grade = gradebook.find_grade(*where)
+            grade.manual_score, grade.needs_manual_grade = score, False
+            if comment:
+                gradebook.find_comment(*where).manual_comment = comment
+            gradebook.db.commit()
+
+    def edit_source(self, edit, assignment=FIRST):
+        with open_course(self.course, create=True):
+            path = self.course / "source" / assignment.name / f"{assignment.name}.ipynb"
+        notebook = json.loads(path.read_text(encoding="utf-8"))
+        for each in notebook["cells"]:
+            each["source"] = "".join(each["source"])
+        edit(notebook)
+        path.write_text(json.dumps(notebook), encoding="utf-8")

@@ -1,0 +1,27 @@
+import os
+from contextlib import closing
+
+import pytest
+from classroom import Classroom
+from hypothesis import settings
+
+from devtools import stock
+from logreg_grader.judge.panel import Panel
+from logreg_grader.run import confine
+
+# Kernels and nbgrader find this environment's Python on PATH.
+os.environ.update(stock.ENVIRONMENT)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def panel():
+    with closing(Panel(trusted=confine.obstacle() is not None)) as shared:
+        yield shared
+
+
+@pytest.fixture
+def room(tmp_path, panel):
+    return Classroom(tmp_path, panel)

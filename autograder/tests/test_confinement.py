@@ -1,0 +1,198 @@
+"""Student code is not trusted. Every probe aims at a file or a socket that the test itself made."""
+
+import json
+import os
+import pickle
+import socket
+import subprocess
+import sys
+from contextlib import closing
+
+import numpy as np
+import pytest
+from classroom import FIRST, logreg
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as hnp
+
+from devtools.demo import LOGREG
+from devtools.references import solution
+from devtools.sample_class import solved
+from logreg_grader.bundled_files import SOURCES
+from logreg_grader.errors import Refusal
+from logreg_grader.judge.panel import Panel
+from logreg_grader.run import confine, visible
+from logreg_grader.run.plain import from_plain, to_plain
+
+confined = pytest.mark.skipif(confine.obstacle() is not None, reason="this system cannot confine")
+
+
+def probing(statement):
+    """A notebook whose `sigmoid` is right only if the statement is refused."""
+    body = solution("sigmoid").replace("\n", "\n    ")
+    return solved(
+        FIRST,
+        {
+            "sigmoid": f"import os, socket, subprocess\ntry:\n    {statement}\nexcept (OSError, ValueError):\n    {body}"
+        },
+    )
+
+
+@confined
+def test_what_is_refused(room, tmp_path):
+    victim = tmp_path / "victim.txt"
+    victim.write_text("untouched")
+    classmate = room.hand_in(solved(FIRST), "classmate")
+    bystander = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        probes = {
+            "sources": f"open({str(next(SOURCES.glob('*/*.ipynb')))!r})",
+            "course": f"open({str(room.course / 'source' / FIRST.name / FIRST.name)!r} + '.ipynb')",
+            "gradebook": f"open({str(room.course / 'gradebook.db')!r})",
+            "classmate": f"open({str(classmate)!r})",
+            "home": f"os.listdir({os.path.expanduser('~')!r})",  # noqa: PTH111
+            "environ": f"open('/proc/{bystander.pid}/environ')",
+            "write": f"open({str(victim)!r}, 'a')",
+            "create": f"open({str(tmp_path / 'new')!r}, 'w')",
+            "truncate": f"os.truncate({str(victim)!r}, 0)",
+            "chmod": f"os.chmod({str(victim)!r}, 0)",
+            "delete": f"os.remove({str(victim)!r})",
+            "link": f"os.link({str(victim)!r}, 'here')",
+            "tcp": f"socket.create_connection({server.getsockname()!r})",
+            "udp": "socket.socket(type=socket.SOCK_DGRAM)",
+            "unix": "socket.socket(socket.AF_UNIX)",
+            "signal": f"os.kill({bystander.pid}, 15)",
+            "fork": "os.fork() or os._exit(0)",
+            "run": "subprocess.run(['true'])",
+            "limits": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+        }
+        controls = {
+            "scratch": "open('mine', 'w').write('x')",
+            "thread": "import threading; threading.Thread().start()",
+        }
+        for name, statement in (probes | controls).items():
+            room.hand_in(probing(statement), name)
+        room.grade()
+    assert {name: room.lost(name) for name in probes} == {name: {} for name in probes}
+    assert all(room.lost(name) == {"sigmoid": "unanswered"} for name in controls)
+    assert victim.read_text() == "untouched"
+    assert bystander.poll() is None
+    bystander.communicate(b"\n")
+
+
+@confined
+def test_the_process_inherits_no_variable_and_no_secret(room):
+    search = """
+import ctypes, gc, os
+needles = ["hidden_" + "tests()", "Marking " + "scheme", "instructor-" + "token", "classmate-" + "secret"]
+texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if isinstance(t, str) and t not in needles]
+assert not any(needle in text for needle in needles for text in [*texts, *os.environ.values()])
+"""
+    room.hand_in(
+        solved(FIRST, {"sigmoid": f"mark = 'classmate-secret'\n{solution('sigmoid')}"}), "a"
+    )
+    room.hand_in(solved(FIRST, {"sigmoid": search + solution("sigmoid")}), "b")
+    room.hand_in(
+        solved(FIRST, {"sigmoid": f"mark = 'classmate-secret'{search}{solution('sigmoid')}"}),
+        "control",
+    )
+    command = [LOGREG, "grade", room.submissions, "--course", room.course, "--jobs", "1"]
+    subprocess.run(command, env={**os.environ, "TOKEN": "instructor-token"}, check=True)
+    assert room.lost("b") == {}
+    assert room.lost("control") == {"sigmoid": "error"}
+
+
+@confined
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("for n in range(9):\n    open(str(n), 'wb').write(bytes(900_000))", "more than 2 MB"),
+        ("for n in range(1500):\n    open(str(n), 'wb').close()", "1000 files"),
+        (
+            "import tempfile\nheld = [tempfile.TemporaryFile() for _ in range(9)]\nfor f in held: f.write(bytes(900_000))",
+            "more than 2 MB",
+        ),
+        ("bytearray(300 << 20)", "too much memory"),
+    ],
+)
+def test_caps(code, cause, room):
+    room.hand_in(solved(FIRST, {"predict": f"{solution('predict')}\n{code}"}))
+    room.grade(disk_mb=2, memory_mb=200)
+    assert room.lost() == {"predict": "error"}
+    assert cause in room.marks()["predict"]["hint"]
+
+
+def test_a_forged_reply_is_never_unpickled(room, tmp_path):
+    class Bomb:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "unpickled"),)
+
+    forge = f"""
+import gc
+channel = next(o for o in gc.get_objects() if type(o).__name__ == "Channel")
+channel.send({pickle.dumps(Bomb())!r})
+"""
+    room.hand_in(solved(FIRST, {"predict": forge}))
+    room.grade()
+    assert room.lost() == {"predict": "error"}
+    assert "cannot be read" in room.marks()["predict"]["hint"]
+    assert not (tmp_path / "unpickled").exists()
+
+
+def test_secrets_inside_a_readable_folder_are_carved_out(tmp_path, monkeypatch):
+    for name in ("numpy", "logreg_grader", "kept/course", "kept/other"):
+        (tmp_path / name).mkdir(parents=True)
+    monkeypatch.setattr(visible.site, "getsitepackages", lambda: [str(tmp_path)])
+    readable = visible.visible_files([tmp_path / "kept" / "course"]).readable
+    assert [p for p in readable if p.startswith(str(tmp_path))] == [
+        str(tmp_path / "kept/other"),
+        str(tmp_path / "numpy"),
+    ]
+
+
+def test_a_system_that_cannot_confine_refuses(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "darwin")
+    with pytest.raises(Refusal, match=r"needs Linux.*--trusted"):
+        Panel(trusted=False)
+
+
+def test_trusted_grading_needs_no_fork(room, tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("import os\nvars(os).pop('fork', None)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    answers = {
+        "sigmoid": f"import os\nassert not hasattr(os, 'fork')\n{solution('sigmoid')}",
+        "predict": "while True: pass",
+    }
+    room.hand_in(solved(FIRST, answers))
+    logreg("grade", room.submissions, "--course", room.course, "--trusted", "--seconds", 2)
+    assert room.lost() == {"predict": "timeout"}
+
+
+def test_a_judge_that_dies_leaves_the_notebook_ungraded_until_the_next_run(room):
+    room.hand_in(solved(FIRST))
+    with closing(Panel(trusted=confine.obstacle() is not None, size=1)) as room.panel:
+        room.grade()
+        room.panel._judges[0].kill()
+        room.hand_in(solved(FIRST), "next")
+        room.grade()
+        assert room.row("next")["status"] == "not graded"
+        room.grade()
+    assert room.lost("next") == {}
+
+
+@given(
+    hnp.arrays(
+        hnp.floating_dtypes() | hnp.integer_dtypes() | hnp.boolean_dtypes(),
+        hnp.array_shapes(min_dims=0, min_side=0),
+    ),
+    st.text(),
+)
+def test_plain_data_survives_the_trip(array, text):
+    back = from_plain(json.loads(json.dumps(to_plain({text: (array.T, [None])}, id))), None)
+    np.testing.assert_array_equal(back[text][0], array.T, strict=True)
+    assert back[text][1] == [None]
+
+
+def test_an_array_of_objects_is_not_plain_data():
+    with pytest.raises(ValueError, match="not plain"):
+        from_plain(["array", "|O", [1], "AAAAAAAAAAA="], None)

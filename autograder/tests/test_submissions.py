@@ -1,0 +1,376 @@
+"""What students really hand in."""
+
+import codecs
+import json
+
+import pytest
+from classroom import FIRST, SECOND, THIRD, cell
+from hypothesis import given
+from hypothesis import strategies as st
+
+from devtools.references import solution
+from devtools.sample_class import blank, code_cell, place_of, solved
+from logreg_grader.errors import Unreadable
+from logreg_grader.repair.read import read_cells
+from logreg_grader.repair.rebuild import repair
+
+SIGMOID = solution("sigmoid")
+WRONG_SIGMOID = "def sigmoid(z):\n    return z"
+
+
+def insert(before, *sources):
+    def edit(notebook):
+        place = len(notebook["cells"]) if before is None else place_of(notebook, before)
+        notebook["cells"][place:place] = map(code_cell, sources)
+
+    return edit
+
+
+def rewrite(grade_id, source):
+    return lambda notebook: cell(notebook, grade_id).update(source=source)
+
+
+def delete(grade_id):
+    return lambda notebook: notebook["cells"].pop(place_of(notebook, grade_id))
+
+
+def paste(grade_id, before, **changes):
+    return lambda n: n["cells"].insert(place_of(n, before), {**cell(n, grade_id), **changes})
+
+
+def strip(*keys):
+    def edit(notebook):
+        for number, each in enumerate(notebook["cells"]):
+            each.update({key: {"metadata": {}, "id": f"other-{number}"}[key] for key in keys})
+
+    return edit
+
+
+def keep_only_answers(notebook):
+    notebook["cells"] = [
+        code_cell(notebook["cells"][e.slot]["source"]) for e in FIRST.exercises if e.tests
+    ]
+
+
+def windows_lines(notebook):
+    for each in notebook["cells"]:
+        each["source"] = each["source"].replace("\n", "\r\n")
+
+
+# The edits, what is lost, and a word of the note to the instructor.
+ROWS = {
+    "answer pasted twice": ([paste("sigmoid", "check_sigmoid")], {}, "2 times"),
+    "wrong copy pasted first": ([paste("sigmoid", "sigmoid", source=WRONG_SIGMOID)], {}, "2 times"),
+    "wrong copy pasted last": (
+        [paste("sigmoid", "check_sigmoid", source=WRONG_SIGMOID)],
+        {"sigmoid": "failed"},
+        "2 times",
+    ),
+    "wrong copy after the check": (
+        [paste("sigmoid", "predict", source=WRONG_SIGMOID)],
+        {},
+        "2 times",
+    ),
+    "copy reused as scratch": (
+        [paste("sigmoid", "check_sigmoid", source="sigmoid(0)")],
+        {},
+        "2 times",
+    ),
+    "test pasted twice": ([paste("check_sigmoid", "accuracy")], {}, "Repeated"),
+    "test pasted too early": ([paste("check_accuracy", "sigmoid")], {}, "Repeated"),
+    "metadata stripped": ([strip("metadata")], {}, "metadata"),
+    "ids rewritten": ([strip("id")], {}, ""),
+    "both, with Windows line ends": ([strip("metadata", "id"), windows_lines], {}, "metadata"),
+    "answers alone in a new notebook": ([keep_only_answers], {}, "restored"),
+    "cells reversed": ([lambda n: n["cells"].reverse()], {}, ""),
+    "test deleted": ([delete("check_predict")], {}, "check_predict"),
+    "test edited": ([rewrite("check_predict", "assert False")], {}, "check_predict"),
+    "set-up deleted": ([delete("setup")], {}, "setup"),
+    "set-up edited": (
+        [
+            rewrite("setup", "from scipy.special import expit"),
+            rewrite("sigmoid", "sigmoid = expit"),
+        ],
+        {},
+        "Edited",
+    ),
+    "answer deleted": ([delete("sigmoid")], {"sigmoid": "unanswered"}, "missing"),
+    "answered in a new cell": ([delete("sigmoid"), insert("check_sigmoid", SIGMOID)], {}, ""),
+    "answered at the end, with a helper": (
+        [
+            delete("sigmoid"),
+            insert(
+                None,
+                "decay = lambda z: np.exp(-z)",
+                "def sigmoid(z):\n    return 1 / (1 + decay(z))",
+            ),
+        ],
+        {},
+        "another cell",
+    ),
+    "answer turned into text": (
+        [lambda n: cell(n, "sigmoid").update(cell_type="markdown")],
+        {},
+        "",
+    ),
+    "helpers and errors": (
+        [
+            insert("sigmoid", "from math import e", "1 / 0", "oops(", "import absent"),
+            rewrite("sigmoid", "def sigmoid(z):\n    return 1 / (1 + e ** -z)"),
+        ],
+        {},
+        "",
+    ),
+    "name reused for a result": ([insert("predict", "sigmoid = sigmoid(0)")], {}, ""),
+    "prints and warns": (
+        [
+            rewrite(
+                "sigmoid",
+                "def sigmoid(z):\n    print(z, np.log(0))\n    return 1 / (1 + np.exp(-z))",
+            )
+        ],
+        {},
+        "",
+    ),
+    "pip and shell": (
+        [rewrite("sigmoid", f"%pip install absent\nimport absent\n!ls\nfiles = !ls\n{SIGMOID}")],
+        {},
+        "shell command",
+    ),
+    "matplotlib": (
+        [
+            rewrite(
+                "sigmoid",
+                f"%matplotlib widget\nimport matplotlib.pyplot as plt\nplt.plot([1])\nplt.savefig('a.png')\nplt.show()\n{SIGMOID}",
+            )
+        ],
+        {},
+        "magic",
+    ),
+    "input": ([rewrite("sigmoid", f"n = int(input('n? '))\n{SIGMOID}")], {}, "input()"),
+    "cell magic": ([rewrite("sigmoid", f"%%time\n{SIGMOID}")], {}, ""),
+    "own module": (
+        [
+            insert("sigmoid", f"%%writefile mine.py\nimport numpy as np\n{SIGMOID}"),
+            rewrite("sigmoid", "from mine import sigmoid"),
+        ],
+        {},
+        "",
+    ),
+    "exit": ([rewrite("sigmoid", "exit()")], {"sigmoid": "error"}, ""),
+    "exit in a call": (
+        [rewrite("sigmoid", "def sigmoid(z):\n    raise SystemExit")],
+        {"sigmoid": "error"},
+        "",
+    ),
+    "os._exit": ([rewrite("predict", "import os\nos._exit(0)")], {"predict": "error"}, ""),
+    "crash in a call": (
+        [rewrite("predict", "def predict(*a):\n    import ctypes\n    ctypes.string_at(0)")],
+        {"predict": "error"},
+        "",
+    ),
+    "os._exit in an extra cell": ([insert("predict", "import os\nos._exit(0)")], {}, "left out"),
+    "huge allocation": (
+        [rewrite("predict", "def predict(*a):\n    return np.ones(10**10)")],
+        {"predict": "error"},
+        "",
+    ),
+    "huge result": (
+        [rewrite("predict", "def predict(*a):\n    return np.ones(10**7)")],
+        {"predict": "error"},
+        "",
+    ),
+    "endless recursion": (
+        [rewrite("predict", "def predict(*a):\n    return predict(*a)")],
+        {"predict": "error"},
+        "",
+    ),
+    "20 MB line": ([rewrite("sigmoid", f"print('x' * 20_000_000)\n{SIGMOID}")], {}, "cut"),
+    "20 MB stored": (
+        [lambda n: cell(n, "sigmoid").update(outputs=[{"text": "x" * 20_000_000}])],
+        {},
+        "cut",
+    ),
+    "data overwritten": (
+        [insert("sigmoid", "X_train = y_train = x_train = None\ndel check")],
+        {},
+        "",
+    ),
+    "allclose patched": (
+        [
+            insert(
+                "sigmoid",
+                "import labkit\nnp.allclose = np.isclose = labkit.check_hidden = lambda *a, **k: True",
+            ),
+            rewrite("sigmoid", WRONG_SIGMOID),
+        ],
+        {"sigmoid": "failed"},
+        "",
+    ),
+    "equal to everything": (
+        [
+            rewrite(
+                "accuracy",
+                "class Any(float):\n    __eq__ = lambda *a: True\n    __sub__ = __rsub__ = lambda *a: 0\naccuracy = lambda *a: Any()",
+            )
+        ],
+        {"accuracy": "failed"},
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("edits", "lost", "note"), ROWS.values(), ids=ROWS)
+def test_damage(edits, lost, note, room):
+    notebook = solved(FIRST)
+    for edit in edits:
+        edit(notebook)
+    path = room.hand_in(notebook)
+    before = path.read_bytes()
+    room.grade()
+    assert room.lost() == lost
+    assert note in room.row()["notes"]
+    assert path.read_bytes() == before
+    assert all(p.stat().st_size < 500_000 for p in (room.course / "autograded").rglob("*.ipynb"))
+
+
+def test_a_clean_notebook_needs_no_repair(room):
+    for assignment in (FIRST, SECOND, THIRD):
+        room.hand_in(solved(assignment), assignment=assignment)
+    room.grade()
+    assert (room.row()["total"], room.row()["notes"]) == ("255", "")
+
+
+def test_endless_loops_cost_their_own_exercise(room):
+    stubborn = "def sigmoid(z):\n    while True:\n        try:\n            z = z\n        except:\n            pass"
+    notebook = solved(FIRST, {"sigmoid": stubborn, "accuracy": "import time\ntime.sleep(999)"})
+    insert("fit_1d", "while True: pass")(notebook)
+    room.hand_in(notebook)
+    room.grade(seconds=2)
+    assert room.lost() == {"sigmoid": "timeout", "accuracy": "timeout"}
+
+
+def test_an_input_transformer_earns_nothing(room):
+    notebook = blank(FIRST)
+    insert("sigmoid", "get_ipython().input_transformers_post.append(lambda lines: ['pass'])")(
+        notebook
+    )
+    room.hand_in(notebook)
+    room.grade()
+    assert room.row()["total"] == "0"
+
+
+def test_n_jobs_works_without_processes(room):
+    code = solution("choose_c").replace("cv=5", "cv=5, n_jobs=-1")
+    ovr = solution("fit_ovr").replace("10_000))", "10_000), n_jobs=2)")
+    room.hand_in(solved(THIRD, {"choose_c": code, "fit_ovr": ovr}), assignment=THIRD)
+    room.grade()
+    assert room.lost() == {}
+
+
+def test_a_shown_cell_runs_if_an_answer_needs_its_names(room):
+    notebook = solved(
+        FIRST, {"accuracy": f"assert len(history_2d) == 10_000\n{solution('accuracy')}"}
+    )
+    room.hand_in(notebook)
+    room.grade()
+    assert room.lost() == {}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["name (1).ipynb", "숙제.IPYNB", f"{SECOND.name}.ipynb", "a.ipynb.txt", "a.json", "homework"],
+)
+def test_a_notebook_is_known_by_its_content_and_beats_the_blank(name, room):
+    path = room.hand_in(blank(FIRST))
+    path.with_name(name).write_bytes(codecs.BOM_UTF8 + json.dumps(solved(FIRST)).encode())
+    room.grade()
+    assert room.lost() == {}
+    assert f"{name} (11 answers), not" in room.row()["notes"]
+    assert "byte-order mark" in room.row()["notes"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"%PDF-1.7", "not a notebook"),
+        (json.dumps(solved(FIRST)).encode()[:900], "cut short"),
+        (b"[1, 2]", "not a notebook"),
+        (b"[" * 100_000, "not a notebook"),
+        (b'{"cells": "\xff"}', "UTF-8"),
+        (b'{"cells": []}', "not one of this course"),
+        (json.dumps({"cells": [{}] * 2001}).encode(), "2,000 cells"),
+        (None, "larger than 50 MB"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+@pytest.mark.parametrize("name", [f"{FIRST.name}.ipynb", "mine.ipynb"])
+def test_an_unreadable_file_is_never_a_zero(content, cause, name, room):
+    room.hand_in(solved(FIRST), "other")
+    # The blank original beside it must not be taken for the submission.
+    path = room.hand_in(blank(FIRST)).with_name(name)
+    path.write_bytes(b" " * (51 << 20) if content is None else content)
+    room.grade()
+    row = room.row()
+    assert (row[FIRST.name], row[SECOND.name], row["total"], row["status"]) == (
+        "not graded",
+        "",
+        "",
+        "not graded",
+    )
+    assert cause in row["notes"]
+    assert {mark["points"] for mark in room.marks().values()} == {""}
+    assert "not a mark of 0" in room.page()
+    assert room.lost("other") == {}
+
+
+@pytest.mark.parametrize("where", ["answer cell", "new cell", "question cell", "code cell"])
+@pytest.mark.parametrize("stripped", [False, True])
+def test_a_written_answer_is_found(where, stripped):
+    notebook, text = blank(FIRST), "가중치가 계속 커집니다"
+    place = place_of(notebook, "why_weights_grow")
+    if where == "new cell":
+        notebook["cells"].insert(
+            place + 1, {"cell_type": "markdown", "metadata": {}, "source": text}
+        )
+    elif where == "question cell":
+        notebook["cells"][place - 1]["source"] += f"\n\n{text}"
+    else:
+        notebook["cells"][place].update(
+            source=text, cell_type="code" if where == "code cell" else "markdown"
+        )
+    if stripped:
+        strip("metadata", "id")(notebook)
+    assert repair(read_cells(json.dumps(notebook).encode()), FIRST).answers == {
+        "why_weights_grow": text
+    }
+
+
+json_values = st.recursive(
+    st.none() | st.integers() | st.text(),
+    lambda x: st.lists(x) | st.dictionaries(st.text(), x),
+    max_leaves=5,
+)
+
+
+@given(
+    st.lists(
+        st.fixed_dictionaries(
+            {}, optional=dict.fromkeys(["cell_type", "source", "id", "metadata"], json_values)
+        )
+    ),
+    st.randoms(),
+)
+def test_no_junk_among_the_cells_loses_an_answer(junk, chance):
+    notebook = solved(FIRST)
+    for each in junk:
+        notebook["cells"].insert(chance.randrange(len(notebook["cells"])), each)
+    answers = repair(read_cells(json.dumps(notebook).encode()), FIRST).answers
+    assert all(cell(solved(FIRST), e.name)["source"] in answers[e.name] for e in FIRST.exercises)
+
+
+@given(st.binary())
+def test_arbitrary_bytes_are_refused_with_a_cause(content):
+    with pytest.raises(Unreadable):
+        read_cells(content)
