@@ -89,7 +89,8 @@ class Assignment:
                 words = set(
                     re.findall(r"\w+", " ".join(self.slots[i].source for i in exercise.tests))
                 )
-                sets = names_in(self.slots[exercise.slot].source).sets
+                names = names_in(self.slots[exercise.slot].source)
+                sets = names.sets - names_in(names.imports).sets
                 exercise.defines = sets & {exercise.name} or sets & words
         return exercises
 

@@ -13,7 +13,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy import Engine
-from traitlets.config import Config, PyFileConfigLoader
+from traitlets.config import Config
+from traitlets.config.loader import PyFileConfigLoader
 
 from logreg_grader import bundled_files
 from logreg_grader.assignment import Assignment
@@ -63,7 +64,11 @@ class Course:
     def require_graded_sources(self) -> None:
         """Marks given under one set of points must not be reported against another."""
         with self.database.connect() as db:
-            met = {(name, body["tests_digest"]) for _, name, body in database.every(db, "result")}
+            # A notebook with a problem is reported as such, and may be past regrading.
+            met = {
+                (name, "" if body["problem"] else body["tests_digest"])
+                for _, name, body in database.every(db, "result")
+            }
         if not met:
             raise Refusal(f"Nothing has been graded in {self.root} yet. Run `logreg grade` first.")
         for assignment in self.assignments:
@@ -71,8 +76,8 @@ class Course:
                 n == assignment.name and d and not d.startswith(assignment.digest) for n, d in met
             ):
                 raise Refusal(
-                    f"{assignment.name} has changed since it was graded. Bring the marks up to date "
-                    f"first: logreg grade {self.root / 'submitted'} --course {self.root}"
+                    f"{assignment.name} has changed since it was graded. Bring the marks up to "
+                    f"date first: logreg grade {self.root / 'submitted'} --course {self.root}"
                 )
 
     def notebook_path(self, step: str, student_id: str, assignment: Assignment) -> Path:

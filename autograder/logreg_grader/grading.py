@@ -102,7 +102,7 @@ class Grading:
             yield from self._student_jobs(student, hand_in, in_place)
             if hand_in.other_files:
                 not_graded.append(
-                    f"{student.id}: {', '.join(hand_in.other_files)}: not a notebook."
+                    f"{student.id}: {', '.join(hand_in.other_files)}: not a notebook of this course."
                 )
             if None in hand_in.problems:
                 not_graded.append(f"{student.id}: {hand_in.problems[None]}")
@@ -116,10 +116,10 @@ class Grading:
                 if assignment.name not in hand_in.problems and (assignment.name in due or not due):
                     earlier = before.get(assignment.name, Result())
                     self._recorder.refuse(student, assignment, hand_in.problems[None], earlier)
+        # What has gathered in submitted/ need not have been due together.
+        batch = {"notebooks": [] if in_place else sorted(due), "not_graded": not_graded}
         with self._course.database.begin() as db:
-            database.put(
-                db, "batch", {"notebooks": sorted(due), "not_graded": not_graded}, str(source)
-            )
+            database.put(db, "batch", batch, str(source))
 
     def _student_jobs(
         self, student: Student, hand_in: HandIn, in_place: bool
@@ -138,22 +138,26 @@ class Grading:
                 if problem := hand_in.problems.get(assignment.name):
                     self._recorder.refuse(student, assignment, problem, earlier)
                 continue
-            if earlier.has_work and not chosen.notebook.answers:
-                # A fresh handout zipped up for the next notebook brings blank copies of the others.
-                if brings_new_work or earlier.ignored_digest == chosen.digest:
-                    self._gradebook.save(
-                        student, assignment, replace(earlier, ignored_digest=chosen.digest)
-                    )
-                    continue
+            late, problem = hand_in.late, ""
+            # A fresh handout zipped up for the next notebook brings blank copies of the others.
+            passenger = brings_new_work or earlier.ignored_digest == chosen.digest
+            if passenger and earlier.has_work and not chosen.notebook.answers:
+                self._gradebook.save(
+                    student, assignment, replace(earlier, ignored_digest=chosen.digest)
+                )
+                continue
             if not in_place:
                 self._keep_copy(student, assignment, chosen)
+            elif earlier.file_digest == chosen.digest:
+                # Our own copy says nothing new about how the work arrived.
+                chosen.notes, late, problem = earlier.delivery_notes, earlier.late, earlier.problem
             if self._recorder.is_current(student, assignment, chosen.digest, earlier):
-                now = replace(earlier, delivery_notes=chosen.notes, late=hand_in.late, problem="")
+                now = replace(earlier, delivery_notes=chosen.notes, late=late, problem=problem)
                 if now != earlier or chosen.timestamp:
                     self._gradebook.save(student, assignment, now, timestamp=chosen.timestamp)
                 self._tally.unchanged += 1
             else:
-                yield self._job(student, assignment, chosen, hand_in.late)
+                yield self._job(student, assignment, chosen, late, problem)
 
     def _keep_copy(self, student: Student, assignment: Assignment, chosen: Chosen) -> None:
         """submitted/ is where nbgrader's own commands, and any later regrade, look."""
@@ -199,7 +203,12 @@ class Grading:
         return choose(uploads, self._course.assignments)
 
     def _job(
-        self, student: Student, assignment: Assignment, chosen: Chosen, late: bool
+        self,
+        student: Student,
+        assignment: Assignment,
+        chosen: Chosen,
+        late: bool,
+        problem: str = "",
     ) -> tuple[Ticket, Job]:
         ticket = Ticket(
             student,
@@ -209,5 +218,6 @@ class Grading:
             chosen.notes,
             chosen.timestamp,
             late,
+            problem,
         )
         return ticket, schedule(chosen.notebook, assignment, self._limits, self._visible)

@@ -2,9 +2,9 @@ import os
 from contextlib import closing
 
 import pytest
-from classroom import Classroom
 from hypothesis import settings
 
+from classroom import Classroom
 from devtools import stock
 from logreg_grader.judge.panel import Panel
 from logreg_grader.run import confine

@@ -10,9 +10,9 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from classroom import FIRST, TRUST, logreg
 from playwright.sync_api import expect, sync_playwright
 
+from classroom import FIRST, TRUST, logreg
 from devtools.sample_class import code_cell, solved
 
 BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
@@ -68,7 +68,7 @@ def test_a_slider_redraws_its_picture(tmp_path):
         page.goto(f"{address}/lab/tree/lab.ipynb")
         expect(page.get_by_text("| Idle")).to_be_visible()
         page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
         expect(page.get_by_alt_text("crosses 0.5 at x = 5.00")).to_be_visible()
         readout = page.locator(".widget-readout").first
         readout.fill("2")

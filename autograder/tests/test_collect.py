@@ -4,10 +4,10 @@ import unicodedata
 import zipfile
 
 import pytest
-from classroom import FIRST, SECOND, TRUST, logreg, read_csv, write_zip
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classroom import FIRST, SECOND, TRUST, logreg, read_csv, write_zip
 from devtools.sample_class import blank, solved
 from logreg_grader.collect import entries
 from logreg_grader.collect.students import safe_id
@@ -138,3 +138,18 @@ def test_ids_are_safe_and_keep_students_apart(name, other):
     assert not set(safe_id(name)) & set('<>"/\\&*\n')
     assert not safe_id(name).startswith(".")
     assert (safe_id(name) == safe_id(other)) == (name == other)
+
+
+def test_a_scratch_notebook_beside_real_work_is_only_listed(room):
+    room.hand_in(solved(SECOND), "other", SECOND)
+    room.hand_in(RIGHT).parents[1].joinpath("Untitled.ipynb").write_text('{"cells": []}')
+    room.grade()
+    assert room.row()["total"] == "85"
+    assert "Untitled.ipynb" in room.report()
+
+
+def test_regrading_the_courses_own_copies_keeps_the_late_flag(room):
+    room.grade(write_zip(room.folder / "canvas.zip", {"s_LATE_1_2_lab.ipynb": RIGHT}))
+    for seconds in (15, 20):
+        room.grade(room.course / "submitted", seconds=seconds)
+        assert "late" in room.row("s_1")["notes"]

@@ -10,11 +10,11 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from classroom import FIRST, logreg
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
 
+from classroom import FIRST, logreg
 from devtools.demo import LOGREG
 from devtools.references import solution
 from devtools.sample_class import solved

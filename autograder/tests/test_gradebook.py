@@ -8,8 +8,8 @@ from datetime import datetime
 
 import psutil
 import pytest
-from classroom import FIRST, SECOND, TRUST, cell, logreg
 
+from classroom import FIRST, SECOND, TRUST, cell, logreg
 from devtools import stock
 from devtools.demo import LOGREG
 from devtools.references import solution

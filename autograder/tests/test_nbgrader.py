@@ -6,8 +6,8 @@ import random
 import shutil
 
 import pytest
-from classroom import FIRST, TRUST, logreg
 
+from classroom import FIRST, TRUST, logreg
 from devtools import stock
 from devtools.bank import bank
 from devtools.references import assignments

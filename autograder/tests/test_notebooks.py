@@ -11,9 +11,9 @@ import nbformat
 import numpy as np
 import pytest
 import yaml
-from classroom import FIRST, cell
 from sklearn.datasets import load_breast_cancer, load_iris
 
+from classroom import FIRST, cell
 from devtools.printed import with_printed_outputs
 from devtools.references import assignments, code_exercises, solution
 from devtools.release import release_notebooks

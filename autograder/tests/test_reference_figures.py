@@ -3,10 +3,10 @@
 import re
 
 import numpy as np
-from classroom import SECOND
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import StandardScaler
 
+from classroom import SECOND
 from devtools.references import notebook_with
 from labkit import datasets
 
@@ -63,9 +63,9 @@ def test_multinomial():
     )
     # Raschka, Liu and Mirjalili, Machine Learning with PyTorch and Scikit-Learn, chapter 3.
     book = [
-        [3.8e-09, 0.144793, 0.855207],
-        [0.834021, 0.165979, 3.3e-13],
-        [0.848831, 0.151169, 2.6e-14],
+        [3.81527885e-09, 1.44792866e-01, 8.55207131e-01],
+        [8.34020679e-01, 1.65979321e-01, 3.25737138e-13],
+        [8.48831425e-01, 1.51168575e-01, 2.62277619e-14],
     ]
     assert_allclose(P[:3], book, atol=1e-6, rtol=0)
     weights = [[0.0706, 0.0340], [1.1569, -0.8196], [2.4100, -2.0735], [2.4424, -2.1063]]

@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 from classroom import FIRST, read_csv
-
 from devtools.references import solution
 from devtools.sample_class import solved
 

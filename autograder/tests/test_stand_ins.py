@@ -3,8 +3,8 @@
 from itertools import zip_longest
 
 import pytest
-from classroom import FIRST
 
+from classroom import FIRST, SECOND
 from devtools.bank import bank
 from devtools.references import assignments, solution
 from devtools.sample_class import blank, solved
@@ -69,3 +69,10 @@ def test_an_answer_built_on_the_students_own_quirk_keeps_its_marks(room):
     room.hand_in(solved(FIRST, answers))
     room.grade()
     assert room.lost() == {"compute_gradient": "failed"}
+
+
+def test_a_wrong_answer_that_rebinds_an_import_costs_itself_alone(room):
+    spoiled = "StandardScaler = StandardScaler()\ndef scale(a, b):\n    return a, b"
+    room.hand_in(solved(SECOND, {"scale": spoiled}), assignment=SECOND)
+    room.grade()
+    assert room.lost() == {"scale": "failed"}

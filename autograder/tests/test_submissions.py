@@ -4,10 +4,10 @@ import codecs
 import json
 
 import pytest
-from classroom import FIRST, SECOND, THIRD, cell
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classroom import FIRST, SECOND, THIRD, cell
 from devtools.references import solution
 from devtools.sample_class import blank, code_cell, place_of, solved
 from logreg_grader.errors import Unreadable

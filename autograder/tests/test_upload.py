@@ -4,10 +4,10 @@ import csv
 import io
 
 import pytest
-from classroom import FIRST, SECOND, Classroom, logreg, write_zip
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classroom import FIRST, SECOND, Classroom, logreg, write_zip
 from devtools.sample_class import solved
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal

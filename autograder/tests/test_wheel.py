@@ -7,8 +7,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from classroom import FIRST, TRUST
 
+from classroom import FIRST, TRUST
 from devtools.references import assignments, solution
 from devtools.sample_class import hand_in, solved
 from logreg_grader.bundled_files import ROOT

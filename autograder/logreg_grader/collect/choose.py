@@ -59,14 +59,16 @@ class HandIn:
 def choose(uploads: Sequence[Upload], assignments: Sequence[Assignment]) -> HandIn:
     hand_in = HandIn(late=any(upload.late for upload in uploads))
     passed_over: dict[str, list[str]] = {}
+    foreign: list[Entry] = []
     stamps = {u.entry.parts[:-1]: u.entry for u in uploads if u.entry.parts[-1] == TIMESTAMP}
     for upload, content in _Reader(hand_in, assignments).notebooks(uploads):
         try:
             cells = read_cells(content)
-            if (assignment := identify(cells, assignments)) is None:
-                raise Unreadable("it is not one of this course's notebooks")
         except Unreadable as problem:
             _note_problem(hand_in, upload.entry, problem, assignments, content)
+            continue
+        if (assignment := identify(cells, assignments)) is None:
+            foreign.append(upload.entry)
             continue
         candidate = Chosen(upload, content, repair(cells, assignment))
         rival = hand_in.chosen.get(assignment.name, candidate)
@@ -75,6 +77,15 @@ def choose(uploads: Sequence[Upload], assignments: Sequence[Assignment]) -> Hand
             answered = f"{len(loser.notebook.answers)} answers"
             passed_over.setdefault(assignment.name, []).append(
                 f"{loser.upload.entry.path} ({answered})"
+            )
+    has_work = any(chosen.notebook.answers for chosen in hand_in.chosen.values())
+    for entry in foreign:
+        # Beside real work, a notebook of some other kind is scratch, unless its name says otherwise.
+        if has_work and not any(a.name in entry.path for a in assignments):
+            hand_in.other_files.append(entry.path)
+        else:
+            _note_problem(
+                hand_in, entry, Unreadable("it is not one of this course's notebooks"), assignments
             )
     for name, chosen in list(hand_in.chosen.items()):
         # The blank original beside a broken copy is no reason for a 0.

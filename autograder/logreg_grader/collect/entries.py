@@ -12,7 +12,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from logreg_grader.errors import Refusal, Unreadable
 from logreg_grader.run.limits import MB
@@ -122,7 +122,7 @@ def _walk(folder: Path, parts: tuple[str, ...], skip: Path) -> Iterator[Entry]:
             yield from _walk(path, inner, skip)
         else:
             status = child.stat(follow_symlinks=False)
-            opener = partial(path.open, "rb") if stat.S_ISREG(status.st_mode) else None
+            opener: Any = partial(path.open, "rb") if stat.S_ISREG(status.st_mode) else None
             yield Entry(inner, status.st_size, status.st_mtime, opener)
 
 

@@ -99,6 +99,8 @@ def _carry_manual_marks(
 ) -> None:
     """A manual mark belongs to the answer that it was given to, and comes back if that answer does."""
     now.set_aside = list(before.set_aside)
+    if now.file_digest == before.file_digest:
+        now.ignored_digest = before.ignored_digest
     for exercise in assignment.exercises:
         old, new = (
             r.answers[exercise.name].text if exercise.name in r.answers else ""

@@ -27,7 +27,6 @@ class Ticket:
     timestamp: datetime | None
     late: bool
     problem: str = ""
-    ignored_digest: str = ""
 
 
 class Recorder:
@@ -53,7 +52,6 @@ class Recorder:
             notes=notebook.notes + outcome.notes,
             problem=ticket.problem,
             late=ticket.late,
-            ignored_digest=ticket.ignored_digest,
         )
         scores: dict[str, float | None] = {}
         for exercise in assignment.exercises:

@@ -93,6 +93,14 @@ class Layout:
         slot, end = self._slots[exercise.slot], self.next_landmark(exercise.slot)
         nearby = range(exercise.slot - 1, exercise.slot + 1)
         texts = {p: text for p, text in own_prose.items() if self.anchor[p] in nearby and p < end}
+        between = [p for p in range(end) if self.anchor[p] in nearby and self.slot_of[p] is None]
+        if (
+            not texts
+            and not self.copies(exercise.slot)
+            and not any(is_untouched(self.cells[p].source, slot) for p in between)
+        ):
+            # The answer cell may have been turned into code by an editor that keeps no metadata.
+            texts = {p: self.cells[p].source.strip() for p in between}
         if slot.role == "written":
             texts |= {p: self.cells[p].source.strip() for p in self.copies(exercise.slot)}
         return {p: texts[p] for p in sorted(texts) if not is_untouched(texts[p], slot)}

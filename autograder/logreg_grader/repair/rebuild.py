@@ -78,7 +78,9 @@ class _Rebuilder:
         else:
             texts = layout.written_answer(exercise, self._own_prose)
         for position in texts:
-            self._loose.pop(position, None)
+            # Code that may be a written answer may also be a helper, so it still runs.
+            if slot.role == "answer" or not layout.cells[position].is_code:
+                self._loose.pop(position, None)
         if texts:
             self._result.answers[exercise.name] = "\n\n".join(dict.fromkeys(texts.values()))
         copies = layout.copies(exercise.slot)
@@ -86,7 +88,11 @@ class _Rebuilder:
             self._result.notes.append(
                 f"The answer cell of {exercise.name} is there {len(copies)} times."
             )
-        elif slot.role == "answer" and texts and list(texts) != copies:
+        elif (
+            slot.role == "answer"
+            and texts
+            and (list(texts) != copies or min(texts) > layout.test_position(exercise))
+        ):
             self._result.notes.append(f"The answer to {exercise.name} was found in another cell.")
         elif slot.role == "answer" and not copies:
             self._result.notes.append(f"The answer cell of {exercise.name} is missing.")

@@ -20,7 +20,8 @@ def schedule(notebook: Repaired, assignment: Assignment, limits: Limits, visible
                 exercise.name,
                 exercise.defines,
                 reference=f"{imports}\n{slot.source}",
-                reference_sets=names_in(slot.source).sets,
+                # With the imports, in case the wrong answer has rebound one of them.
+                reference_sets=names_in(slot.source).sets | names_in(imports).sets,
                 settled_at=place_of[[exercise.slot, *exercise.tests][-1]],
                 blank=exercise.name not in notebook.answers,
             )

@@ -15,8 +15,10 @@ from logreg_grader.run.channel import Channel
 
 Role = Literal["judge", "student"]
 
+# Imports make many objects and no garbage, so the collector waits until they are done.
+_ENTRY = "import gc; gc.disable(); from logreg_grader.run.nursery import main; main()"
 # -P keeps the current folder, which may hold submissions, off the import path.
-_COMMAND = [sys.executable, "-P", "-m", "logreg_grader.run.nursery"]
+_COMMAND = [sys.executable, "-P", "-c", _ENTRY]
 _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
     "MKL_NUM_THREADS": "1",

@@ -54,6 +54,7 @@ def _nursery(requests: socket.socket, grader: int) -> None:
     _warm_up()
     # Keeps the collector from touching, and so copying, the pages that children share.
     gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     # Judges ask for student processes through a socket of their own.
     from_judges, to_nursery = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
@@ -77,16 +78,14 @@ def _nursery(requests: socket.socket, grader: int) -> None:
                 os.close(pipe)
 
 
-def main(role: str, *numbers: str) -> None:
+def main() -> None:
+    role, *numbers = sys.argv[1:]
     if role == "nursery":
         _nursery(socket.socket(fileno=int(numbers[0])), int(numbers[1]))
         return
+    gc.enable()
     channel = Channel(os.dup(0), os.dup(1))
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
     _serve(role, channel, Worker(), None)
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

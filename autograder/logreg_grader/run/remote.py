@@ -42,7 +42,7 @@ class Remote:
         return int(self._apply(len, self))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._apply(list, self))
+        yield from self._apply(list, self)
 
     def __bool__(self) -> bool:
         return bool(self._apply(bool, self))

@@ -11,7 +11,7 @@ from labkit.checking.attempt import Attempt
 from labkit.checking.exercise import Case, Exercise
 from labkit.datasets import Array
 
-FINGERPRINT_CASES = 3
+FINGERPRINT_CASES = 4
 FINGERPRINT_VALUES = 24
 
 

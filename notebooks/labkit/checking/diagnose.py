@@ -126,7 +126,8 @@ def _ignored_argument(function: Callable[..., Any], trial: Trial) -> Finding | N
         )
     return Finding(
         "ignores-argument",
-        f"Changing `{'` or `'.join(ignored)}` does not change your result. Is it left out, or is its effect lost on the way?",
+        f"Changing `{'` or `'.join(ignored)}` does not change your result. "
+        "Is it left out, or is its effect lost on the way?",
     )
 
 

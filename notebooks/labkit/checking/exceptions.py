@@ -108,10 +108,11 @@ _MEANINGS = [
         "An array is indexed with decimals. Do you have the values, where you need their positions?",
     ),
     (
-        r"takes .* positional arguments? but|missing \d+ required positional",
+        r"takes .* positional arguments? but|missing \d+ required positional"
+        r"|unexpected keyword argument",
         "argument-count",
-        "A function was called with the wrong number of arguments. Do your `def` line and your "
-        "calls match the signatures that were given?",
+        "A function was called with arguments that it does not take, or without some that it "
+        "needs. Do your `def` line and your calls match the signatures that were given?",
     ),
     (
         r"values to unpack|cannot unpack",

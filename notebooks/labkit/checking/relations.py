@@ -109,7 +109,7 @@ def _where(trials: Sequence[Trial]) -> str:
 
 def _size(trial: Trial) -> tuple[int, int]:
     first = next(iter(trial.case.arguments.values()), 0)
-    shape = first.shape if isinstance(first, np.ndarray) and first.size else ()
+    shape = list(first.shape) if isinstance(first, np.ndarray) and first.size else []
     m, n, *_ = (*shape, 1, 1)
     return m, n
 

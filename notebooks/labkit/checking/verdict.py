@@ -66,7 +66,7 @@ def assess(
         return Verdict(name, "unanswered", f"`{name}` is not defined. Has its cell been run?")
     if not callable(function):
         headline = f"`{name}` is no longer a function."
-        question = "Did another cell use that name for a result? Rename it there, and run your answer cell again."
+        question = "Did another cell reuse that name? Rename it there, and run your answer again."
         return Verdict(name, "error", headline, Finding("overwritten", question))
     trials = [
         Trial(exercise, case, attempt(exercise, function, case.arguments))

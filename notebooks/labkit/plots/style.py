@@ -12,6 +12,7 @@ import matplotlib
 import numpy as np
 from IPython.display import DisplayHandle, display
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from labkit.datasets import Array
 
@@ -28,7 +29,7 @@ _STYLE: Any = {
     "axes.titlesize": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "legend.frameon": False,
     "lines.linewidth": 2,
     "figure.facecolor": "white",
