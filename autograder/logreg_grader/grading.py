@@ -184,11 +184,7 @@ class Grading:
         earlier = self._gradebook.results(student_id, [assignment])[assignment.name]
         if chosen := self._stored(student_id, assignment).chosen.get(assignment.name):
             chosen.notes = earlier.delivery_notes
-            ticket, job = self._job(student, assignment, chosen, earlier.late)
-            yield (
-                replace(ticket, problem=earlier.problem, ignored_digest=earlier.ignored_digest),
-                job,
-            )
+            yield self._job(student, assignment, chosen, earlier.late, earlier.problem)
         else:
             problem = "The tests have changed, and there is no copy in submitted/ to grade again."
             self._recorder.refuse(student, assignment, problem, earlier)

@@ -182,8 +182,7 @@ def test_a_changed_exercise_must_pass_its_own_checks(room):
         room.grade()
     own = 'from labkit import Case\ncheck("accuracy", Case("two", {"a": np.ones(2), "b": np.arange(2)}, expect=50))'
     room.edit_source(lambda n: cell(n, "check_accuracy").update(source=own))
-    # A process of its own, since a check remembers an instructor's cases.
-    logreg("grade", room.submissions, "--course", room.course, *TRUST)
+    room.grade()
     assert (room.lost(), room.lost("old way")) == ({}, {"accuracy": "failed"})
 
 

@@ -59,7 +59,8 @@ def test_report_counts_mistakes_and_links_to_feedback(room):
     assert re.search(r">3</td><td>compute_cost</td><td>Is this a sum or a mean", report)
     assert re.search(r"compute_cost</td>\s*<td.*\s*<td class=\"number\">25%", report)
     assert "8 written answers await marking" in report
-    assert "4 graded, median 73 so far; 1 not graded" in report
+    assert "4 graded, median 73 so far" in report
+    assert "1 not graded" in report
     assert 'href="feedback/e.html"' in report.partition('id="attention"')[2].partition("<h2")[0]
 
 

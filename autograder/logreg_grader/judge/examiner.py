@@ -13,6 +13,7 @@ from typing import Any
 
 from labkit.checking.attempt import Failure, quietly
 from labkit.checking.verdict import CheckFailed, raised
+from labkit.exercises import catalogue
 from logreg_grader.judge.job import Job, Mark, Outcome, Question, Step
 from logreg_grader.judge.wording import Wording, stopped_mark
 from logreg_grader.run.channel import Channel
@@ -26,8 +27,11 @@ _FATAL = {"SystemExit": "made Python exit", "MemoryError": "asked for too much m
 
 def serve_judge(channel: Channel, nursery: socket.socket | None) -> None:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
+    built_in = dict(catalogue())
     while True:
         job = pickle.loads(channel.receive())
+        # A check remembers an instructor's own cases, which hold for that notebook alone.
+        catalogue().update(built_in)
         result: Outcome | str
         try:
             with closing(Session(nursery, job.visible, job.limits)) as session:

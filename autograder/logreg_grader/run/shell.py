@@ -66,7 +66,7 @@ class Shell(InteractiveShell):
         if magic_name in _WRAPPERS:
             self.execute(cell)
         elif magic_name == "writefile":
-            super().run_cell_magic(magic_name, line, cell)
+            self.magics_manager.magics["cell"][magic_name](line, cell)
         else:
             self.passed_over.append("magic")
 

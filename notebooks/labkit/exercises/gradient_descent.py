@@ -99,7 +99,7 @@ def _predict() -> Exercise:
             Case("the six training points", given(X_2d, np.array([1.0, 1]), -2.75)),
             Case(
                 "scores from far below zero to far above",
-                given(line[:, None] * 2 - 3, np.array([0.5]), 1.5),
+                given(line[:, None] * 2 - 1, np.array([0.5]), 0.5),
                 question="Is it the probability that you compare with 0.5?",
             ),
             Case("three features", given(UNEVEN["X"], UNEVEN["w"], -0.75), question=ANY_SIZE),
