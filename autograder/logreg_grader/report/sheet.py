@@ -5,6 +5,7 @@ import csv
 import io
 import re
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import Path
 
 from logreg_grader.errors import Refusal
@@ -95,25 +96,20 @@ class Sheet:
             ) from None
 
     def _as_canvas(self, rows: list[Record], column: str | None) -> tuple[Record, int, str] | None:
-        start = next(
-            (
-                n
-                for n, row in enumerate(rows)
-                if _columns(row, "ID") and _columns(row, "Student", "LastName")
-            ),
-            None,
-        )
-        if start is None:
+        rows = list(dropwhile(lambda row: not _columns(row, "ID"), rows))
+        if not rows or not _columns(rows[0], "Student", "LastName"):
             return None
-        header, *body = rows[start:]
-        names, ids = (
-            _columns(header, "Student", "LastName", "FirstName"),
-            _columns(header, *_CANVAS_IDS),
-        )
-        (main_id, *_) = _columns(header, "ID")
+        header, *body = rows
+        names = _columns(header, "Student", "LastName", "FirstName")
+        ids, main_id = _columns(header, *_CANVAS_IDS), _columns(header, "ID")[0]
         self.platform = "canvas"
         self.people = [
-            Person(row, ", ".join(row[i] for i in names), row[main_id], tuple(row[i] for i in ids))
+            Person(
+                row,
+                ", ".join(row[i] for i in names),
+                row[main_id].removesuffix(".0"),
+                tuple(row[i] for i in ids),
+            )
             for row in body
             if any(row[i] for i in ids)
         ]
@@ -123,21 +119,20 @@ class Sheet:
         return header, chosen, next(iter(maxima), "")
 
     def _as_moodle(self, rows: list[Record], column: str | None) -> tuple[Record, int, str] | None:
-        start = next(
-            (
-                n
-                for n, row in enumerate(rows)
-                if len(row.fields) > 3 and all(map(str.strip, row.fields[:4]))
-            ),
-            len(rows),
-        )
-        matches = [(row, _PARTICIPANT.fullmatch(row[0])) for row in rows[start + 1 :]]
-        self.people = [
-            Person(row, row[1], match[1], (match[1],)) for row, match in matches if match
-        ]
-        if len(self.people) <= len(matches) / 2:
+        # A title above the table does not fill four columns.
+        rows = list(dropwhile(lambda row: not all(row[i] for i in range(4)), rows))
+        if not rows:
             return None
-        self.platform, header = "moodle", rows[start]
+        header, *body = rows
+        identifier, name = (
+            [*_columns(header, "Identifier"), 0][0],
+            [*_columns(header, "Full name"), 1][0],
+        )
+        matches = [(row, _PARTICIPANT.fullmatch(row[identifier])) for row in body]
+        self.people = [Person(row, row[name], m[1], (m[1],)) for row, m in matches if m]
+        if len(self.people) <= len(body) / 2:
+            return None
+        self.platform = "moodle"
         # Headers are translated. The maximum is the same number in every row, and follows the grade.
         constant = [
             i

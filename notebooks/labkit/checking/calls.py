@@ -22,8 +22,11 @@ def check(name: str, *cases: Case) -> None:
     An instructor's own `cases` take the place of the built-in ones.
     """
     if cases:
+        # What was known of the old exercise's mistakes need not hold for the new one.
         base = catalogue().get(name, Exercise(name))
-        catalogue()[name] = replace(base, cases=cases, slips=(), variations={}, hints=())
+        catalogue()[name] = Exercise(
+            name, cases, (), base.parts, base.tolerance, base.part_tolerances, base.observe
+        )
     exercise = _exercise(name)
     if os.environ.get("NBGRADER_EXECUTION"):
         _require(assess(exercise, _notebook(), catalogue()))

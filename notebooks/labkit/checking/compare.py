@@ -38,7 +38,7 @@ def as_parts(exercise: Exercise, value: Any) -> list[Array] | None:
 
 
 def close(got: Array, expected: Array, tolerance: float) -> bool:
-    return got.shape == expected.shape and np.allclose(got, expected, rtol=1e-6, atol=tolerance)
+    return got.shape == expected.shape and np.allclose(got, expected, rtol=1e-7, atol=tolerance)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.checking import exceptions, relations
+from labkit.checking import clues, exceptions, relations
 from labkit.checking.attempt import attempt
 from labkit.checking.compare import Trial, as_numbers, as_parts, has_fingerprint
 from labkit.checking.finding import Finding
@@ -39,6 +39,11 @@ def diagnose(function: Callable[..., Any], trials: Sequence[Trial]) -> Finding |
         or relations.misshapen(first)
         or _edge_case(first, trials)
         or _not_finite(first)
+        or clues.returned_unchanged(first)
+        or clues.broken_rule(trials)
+        or clues.depends_on_order(function, first)
+        or clues.wrong_part(wrong)
+        or clues.near_miss(wrong)
     )
 
 

@@ -121,6 +121,11 @@ _MEANINGS = [
         "the right side give?",
     ),
     (
+        r"^ZeroDivisionError",
+        "zero-division",
+        "That line divides by zero, with `/`, `//` or `%`. For which inputs is the divisor 0?",
+    ),
+    (
         r"'NoneType'",
         "none-value",
         "A value on that line is None. Does a function that you call lack a `return`, or work in "

@@ -28,6 +28,15 @@ class Slip:
 
 
 @dataclass(frozen=True)
+class Rule:
+    """Something that is true of every right result. It gets the arguments, then each part."""
+
+    name: str
+    is_broken: Callable[..., Any]
+    question: str
+
+
+@dataclass(frozen=True)
 class Exercise:
     name: str
     cases: Sequence[Case] = ()
@@ -41,3 +50,8 @@ class Exercise:
     # Other values for the first case's arguments, each of which must change the result.
     variations: Mapping[str, Any] = field(default_factory=dict)
     slips: Sequence[Slip] = ()
+    rules: Sequence[Rule] = ()
+    # The arguments that hold a row for each example, if the order of the rows must not matter.
+    unordered: Sequence[str] = ()
+    # Asked when this is the first part that is wrong, and nothing more is known.
+    part_questions: Mapping[str, str] = field(default_factory=dict)

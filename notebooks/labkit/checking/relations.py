@@ -36,10 +36,14 @@ _TRANSFORMS: list[tuple[str, Callable[[Array], Array], str]] = [
     ),
     (
         "sorted",
-        lambda e: np.sort(e, axis=None),
+        lambda e: np.sort(e) if e.ndim == 1 else e,
         "The right values are sorted. Can you keep their order?",
     ),
-    ("reversed", np.flip, "The right values are in reverse order. Do you reorder them?"),
+    (
+        "reversed",
+        lambda e: e[::-1] if e.ndim == 1 else e,
+        "The right values are in reverse order. Do you reorder them?",
+    ),
 ]
 
 
@@ -59,7 +63,9 @@ def relation(wrong: Sequence[Trial]) -> Finding | None:
                 evidence = f"That is {m} times too large, and there are {m} examples."
                 evidence = evidence if name == "missing-mean" else ""
                 return Finding(name, _where(wrong) + question + also, evidence)
-    for digits in range(6):
+    # A result of exactly 0 or 1 is more likely some other slip.
+    whole = all((t.got[i] % 1 == 0).all() for t, i in _wrong_parts(wrong))
+    for digits in [] if whole else range(1, 7):
         if all(
             close(t.got[i], t.expected[i].round(digits), t.tolerance(i) / 100)
             for t, i in _wrong_parts(wrong)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from labkit.checking.exercise import Case, Exercise
+from labkit.checking.exercise import Case, Exercise, Rule
 
 # Room for a guard of up to 1e-7 inside the logarithm.
 COST_TOLERANCE = 1.5e-4
@@ -28,6 +28,11 @@ UNEVEN = _model(
 INTEGERS = _model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
 OTHER_MODEL = {"X": 2 - X_2d[::-1], "y": 1 - y_six, "w": np.array([-2.0, 0.5]), "b": -9.0}
 ANY_SIZE = "Does your code assume a number of rows or features, or an equal share of each class?"
+NEGATIVE_COST = Rule(
+    "negative-cost",
+    lambda _, cost: cost < 0,
+    "A loss is never negative, and yours is. Which sign is off?",
+)
 
 
 def _model_cases() -> list[Case]:
@@ -83,6 +88,24 @@ def _sigmoid() -> Exercise:
             "Look up `np.exp`, and mind the brackets around the denominator.",
         ],
         tolerance=2e-7,
+        rules=[
+            Rule(
+                "out-of-range",
+                lambda _, p: ((p < 0) | (p > 1)).any(),
+                "These are not all between 0 and 1. Is every sign and bracket as in the formula?",
+            ),
+            Rule(
+                "wrong-at-zero",
+                lambda given, p: (abs(p[given["z"] == 0] - 0.5) > 1e-6).any(),
+                "A score of 0 must give exactly one half. What does your code do with it?",
+            ),
+            Rule(
+                "sign-flip",
+                lambda given, p: ((p - 0.5) * given["z"] < 0).any(),
+                "A positive score must give more than one half, and a negative one less. "
+                "What is the sign in the exponent?",
+            ),
+        ],
         variations={"z": np.array([4.0, 2, 1, -1, -3])},
     )
 
@@ -140,6 +163,13 @@ def _predict() -> Exercise:
             "prefer a loop, `np.atleast_2d` turns a flat row into a table.",
             "A comparison gives True and False. Look up `np.where` or `.astype` to get 1 and 0.",
         ],
+        rules=[
+            Rule(
+                "not-classes",
+                lambda _, got: not np.isin(got, [0, 1]).all(),
+                "Not every value is 0 or 1. Does each row get a class?",
+            )
+        ],
         variations={"X": X_2d[::-1] * 3 - 4, "w": np.array([-4.0, 3]), "b": 9.0},
     )
 
@@ -154,6 +184,8 @@ def _compute_cost() -> Exercise:
             "Look up `np.log`, which is the natural logarithm, and `np.mean`.",
         ],
         tolerance=COST_TOLERANCE,
+        rules=[NEGATIVE_COST],
+        unordered=("X", "y"),
         variations=OTHER_MODEL,
     )
 
@@ -168,6 +200,10 @@ def _compute_gradient() -> Exercise:
             "Look up `.T`, the transpose, and the `@` operator.",
         ],
         parts=("dj_dw", "dj_db"),
+        unordered=("X", "y"),
+        part_questions={
+            "dj_db": "`dj_dw` is right, so your errors are too. Is `dj_db` just their mean?"
+        },
         variations=OTHER_MODEL,
     )
 
@@ -197,6 +233,11 @@ def _gradient_descent() -> Exercise:
         ],
         parts=("w", "b", "J_history"),
         part_tolerances={"J_history": COST_TOLERANCE, "w": 1e-5, "b": 1e-5},
+        unordered=("X", "y"),
+        part_questions={
+            "b": "w is right and b is not. Does b get the same kind of update?",
+            "J_history": "w and b are right. Which w and b do you pass to `compute_cost`, and when?",
+        },
         variations={**OTHER_MODEL, "alpha": 0.05, "num_iters": 5},
     )
 
@@ -209,6 +250,10 @@ def _fit(name: str, cases: list[Case], hints: list[str]) -> Exercise:
         hints,
         parts=("w", "b", "J_history"),
         part_tolerances={"J_history": COST_TOLERANCE, "w": 1e-5, "b": 1e-5},
+        part_questions={
+            "w": "The training takes another path. Does `gradient_descent` get the features as "
+            "they are, zeros to start from, and a rate of 0.1?"
+        },
         variations={feature_name: features / 2, "y": 1 - y_six, "num_iters": 5},
     )
 
@@ -270,6 +315,7 @@ def _accuracy() -> Exercise:
             "Compare the two arrays element by element. What do you get?",
             "True counts as 1 and False as 0. What is the average of such an array?",
         ],
+        tolerance=1e-7,
         variations=given([0, 0, 0, 0, 1, 0, 0], [0, 0, 0, 0, 0, 0, 0]),
     )
 
@@ -293,6 +339,8 @@ def _stable_cost() -> Exercise:
             "Look up `np.logaddexp`.",
         ],
         tolerance=COST_TOLERANCE,
+        rules=[NEGATIVE_COST],
+        unordered=("X", "y"),
         variations=OTHER_MODEL,
     )
 

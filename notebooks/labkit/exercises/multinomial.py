@@ -3,12 +3,12 @@
 from typing import Any
 
 import numpy as np
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.preprocessing import LabelBinarizer
 
 from labkit import datasets
-from labkit.checking.exercise import Case, Exercise
+from labkit.checking.exercise import Case, Exercise, Rule
 from labkit.datasets import Array
 
 
@@ -32,15 +32,20 @@ def _fitted(name: str, X: Array, y: Array, slow: dict[str, Any], hints: list[str
     )
 
 
-def _probabilities(X: Array, y: Array) -> Exercise:
+def _probabilities(X: Array) -> Exercise:
+    # Weights are set, not fitted, so that no version of a solver can move the expected result.
     def hand_made(weights: list[list[float]]) -> Any:
         model = LogisticRegression()
         model.coef_, model.intercept_ = np.array(weights), np.linspace(0, 1, len(weights))
-        model.classes_, model.n_features_in_ = np.arange(len(weights)), 2
+        model.classes_, model.n_features_in_ = np.arange(max(len(weights), 2)), 2
         return model
 
     three = hand_made([[-2, -1], [0.5, -0.5], [1.5, 1.5]])
     four = hand_made([[1, 0], [0, 1], [-1, 0], [0, -1]])
+    one_vs_rest = OneVsRestClassifier(LogisticRegression())
+    one_vs_rest.estimators_ = [hand_made([weights]) for weights in three.coef_]
+    one_vs_rest.classes_ = three.classes_
+    one_vs_rest.label_binarizer_ = LabelBinarizer().fit(three.classes_)
     return Exercise(
         "probabilities",
         [
@@ -48,10 +53,7 @@ def _probabilities(X: Array, y: Array) -> Exercise:
             Case("a model of four classes", {"model": four, "X": X[::-25]}),
             Case(
                 "a one-vs-rest model",
-                {
-                    "model": OneVsRestClassifier(LinearDiscriminantAnalysis()).fit(X, y),
-                    "X": X[::15],
-                },
+                {"model": one_vs_rest, "X": X[::15]},
                 question="Do you work the probabilities out yourself? Each model has its own way.",
             ),
         ],
@@ -87,6 +89,7 @@ def _labels() -> Exercise:
             "An array can be indexed with a whole array of positions at once.",
             "Look up `np.argmax` and its `axis`.",
         ],
+        unordered=("P",),
         variations={"P": P[::-1, ::-1] ** 3},
     )
 
@@ -117,6 +120,13 @@ def _softmax() -> Exercise:
             "Rows run along `axis=1`. A row's maximum and sum must line up with that row again.",
             "Look up `keepdims` in `np.max` and `np.sum`.",
         ],
+        rules=[
+            Rule(
+                "not-normalised",
+                lambda _, P: not np.allclose(P.sum(axis=1), 1),
+                "The rows do not add up to 1. Is each divided by the sum of its own exponentials?",
+            )
+        ],
         variations={"Z": np.array([[4.0, 0, 1], [0, 2, -2]])},
     )
 
@@ -135,6 +145,11 @@ def _c_sweep(X: Array, y: Array) -> Exercise:
         ],
         parts=("Cs", "weights", "accuracies"),
         part_tolerances={"Cs": 1e-10, "weights": 5e-4},
+        part_questions={
+            "Cs": "These are not the eleven powers of ten. If you print them, where do they start and end?",
+            "weights": "`Cs` is right. Is each row the class 1 weights of the model for that very C?",
+            "accuracies": "The weights are right. Do you score the whole model, on the test rows?",
+        },
     )
 
 
@@ -152,6 +167,17 @@ def _choose_c() -> Exercise:
         parts=("best_C", "losses"),
         # Any solver that has converged is right.
         part_tolerances={"losses": 2e-3},
+        part_questions={
+            "losses": "Is there one loss for each C, in the order given, from the pipeline and "
+            "settings of the text?"
+        },
+        rules=[
+            Rule(
+                "not-the-lowest",
+                lambda given, best, losses: best != given["Cs"][losses.argmin()],
+                "`best_C` is not the value of C at which your own `losses` is lowest. How do you pick it?",
+            )
+        ],
         variations={"X_train": X[::9, 6:12], "Cs": np.array([0.1, 0.5, 20])},
     )
 
@@ -170,7 +196,7 @@ def exercises() -> list[Exercise]:
     jumbled = {"X": datasets.breast_cancer().X[:60, [0, 1, 2, 5, 8]], "y": np.arange(60) % 3}
     return [
         _fitted("fit_ovr", petals, y, jumbled, ovr_hints),
-        _probabilities(petals, y),
+        _probabilities(petals),
         _labels(),
         _softmax(),
         _fitted("fit_multinomial", petals, y, {"X": X[10::3], "y": y[10::3]}, multinomial_hints),

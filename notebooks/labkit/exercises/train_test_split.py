@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from labkit import datasets
-from labkit.checking.exercise import Case, Exercise
+from labkit.checking.exercise import Case, Exercise, Rule
 
 
 def _split() -> Exercise:
@@ -58,6 +58,10 @@ def _scale() -> Exercise:
         ],
         parts=("X_train_scaled", "X_test_scaled"),
         tolerance=1e-5,
+        part_questions={
+            "X_test_scaled": "The training rows are right. Do the test rows get the very same "
+            "mean and spread?"
+        },
         variations=given([[5.0, 1], [2, 4], [4, 9], [0, 3]], [[1.0, 1], [2, 5], [9, 3]]),
     )
 
@@ -74,6 +78,7 @@ def _fit_model(X: datasets.Array, y: datasets.Array) -> Exercise:
         parts=("predict_proba(X_train)",),
         # Any solver that has converged is right.
         tolerance=3e-3,
+        unordered=("X_train", "y_train"),
         observe=lambda model, X_train, y_train: model.predict_proba(X_train),
         variations={"X_train": X[1::16, 1:5], "y_train": 1 - y[::16]},
     )
@@ -99,6 +104,7 @@ def _test_accuracy(X: datasets.Array, y: datasets.Array) -> Exercise:
             "Two steps, on different rows: learn from one part, be judged on the other.",
             "You have written `fit_model` already. Look up the `score` method of what it returns.",
         ],
+        tolerance=1e-7,
         variations={name: 1 - value for name, value in first.items()},
     )
 
@@ -121,6 +127,13 @@ def _confusion() -> Exercise:
             "Each of the four entries counts the rows with one pair of true and predicted label.",
             "Look up `confusion_matrix`: the order of its first two arguments, and `labels`.",
         ],
+        rules=[
+            Rule(
+                "wrong-total",
+                lambda given, counts: counts.sum() != len(given["y_true"]),
+                "The four counts do not add up to the number of tumours. Is each one counted exactly once?",
+            )
+        ],
         variations=given([0] * 9 + [1], [0] * 9 + [1]),
     )
 
@@ -137,6 +150,7 @@ def _recall() -> Exercise:
             "Recall looks only at the tumours that really are malignant. Where are those counted?",
             "Malignant is label 0, and rows are true labels. Which entry of that row was caught?",
         ],
+        tolerance=1e-7,
         variations={"matrix": np.array([[1, 8], [3, 2]])},
     )
 
@@ -169,6 +183,13 @@ def _threshold() -> Exercise:
             "Recall changes only where the threshold passes a malignant tumour's probability.",
             "So try those probabilities, from high to low, and stop at the first that is enough.",
             "A mask such as `values[y == 0]` picks rows. Look up `sorted` and its `reverse`.",
+        ],
+        rules=[
+            Rule(
+                "not-a-candidate",
+                lambda given, t: t not in given["p_malignant"][given["y"] == 0],
+                "This is not the probability of any malignant tumour. Which values do you try?",
+            )
         ],
         variations={"y": 1 - y, "p_malignant": p / 3, "target": 0.2},
     )
