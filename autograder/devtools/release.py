@@ -29,7 +29,7 @@ def _was_typed_into(path: Path) -> bool:
         notebook = nbformat.read(path, as_version=4)
     except (ValueError, nbformat.ValidationError):
         return True
-    return bool(notebook.metadata.get(STAMP) != stamp(notebook.cells))
+    return any(cell.metadata.get(STAMP) != stamp(cell.source) for cell in notebook.cells)
 
 
 if __name__ == "__main__":

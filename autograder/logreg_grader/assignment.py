@@ -54,7 +54,9 @@ class Assignment:
             source = nbformat.reads(self.content.decode("utf-8-sig"), as_version=4)
             self.kept, self.released = release(source, config)
         except (ValueError, RuntimeError, nbformat.ValidationError) as error:
-            raise Refusal(f"{path} is not a valid nbgrader source notebook: {error}") from error
+            raise Refusal(
+                f"{path} is not a valid nbgrader source notebook: {error.__context__ or error}"
+            ) from error
         self.slots = list(map(_slot, source.cells, self.released.cells))
         self.exercises = self._find_exercises()
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from logreg_grader.assignment import Assignment
 from logreg_grader.collect.choose import TIMESTAMP, Chosen, HandIn, choose
 from logreg_grader.collect.entries import list_entries
+from logreg_grader.collect.resubmission import reason_to_ignore
 from logreg_grader.collect.students import Roll, Student, Upload
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
@@ -20,7 +21,7 @@ from logreg_grader.judge.panel import Panel
 from logreg_grader.record import database
 from logreg_grader.record.recorder import Recorder, Ticket
 from logreg_grader.record.register import register
-from logreg_grader.record.result import Result
+from logreg_grader.record.result import Delivery, Result
 from logreg_grader.rehearsal import changed, rehearse
 from logreg_grader.repair.schedule import schedule
 from logreg_grader.run.limits import Limits
@@ -46,28 +47,26 @@ class Grading:
         self._tally = Tally()
 
     def grade_class(self, roll: Roll, source: Path, on_student: Callable[[], None]) -> Tally:
-        in_place = source.is_relative_to(self._course.root / "submitted")
-        self._judge(self._class_jobs(roll, source, in_place, on_student))
+        self._judge(self._class_tickets(roll, source, on_student))
         # Everyone must meet the same tests, also those who are not in this batch.
-        self._judge(job for outdated in self._outdated() for job in self._stored_jobs(*outdated))
+        self._judge(self._outdated_tickets())
         return self._tally
 
     def grade_stored(self, student_id: str, assignment: Assignment) -> str:
         """Grade what is in the course's submitted/ folder. Returns why it could not be, if so."""
         student, hand_in = Student(student_id, student_id), self._stored(student_id, assignment)
-        before = self._gradebook.results(student_id, [assignment]).get(assignment.name, Result())
         if chosen := hand_in.chosen.get(assignment.name):
-            self._judge([self._job(student, assignment, chosen, before.late)])
+            earlier = self._gradebook.result(student_id, assignment)
+            self._judge([_stored_ticket(student, assignment, chosen, earlier)])
         else:
-            problem = (
-                " ".join(hand_in.problems.values()) or f"There is no copy of {assignment.name}."
-            )
-            self._recorder.refuse(student, assignment, problem, Result())
-        return self._gradebook.results(student_id, [assignment])[assignment.name].problem
+            # nbgrader has discarded the earlier marks by now.
+            problem = " ".join(hand_in.problems.values()) or "There is no copy of this notebook."
+            self._recorder.leave_unmarked(student, assignment, problem)
+        result = self._gradebook.result(student_id, assignment)
+        return "" if result.graded else result.problem
 
     def _register_changes(self) -> None:
-        course = self._course
-        new = course.unregistered()
+        course, new = self._course, self._course.unregistered()
         for assignment in changed(new):
             rehearse(assignment, self._panel, self._limits, self._visible)
         with course.database.begin() as db:
@@ -75,89 +74,99 @@ class Grading:
                 register(db, assignment, course.course_id)
                 database.put(db, "source", assignment.digest, assignment.name)
 
-    def _judge(self, jobs: Iterable[tuple[Ticket, Job]]) -> None:
-        for ticket, outcome in self._panel.judge_all(jobs):
+    def _judge(self, tickets: Iterable[Ticket]) -> None:
+        for ticket, outcome in self._panel.judge_all((t, self._job(t)) for t in tickets):
             if isinstance(outcome, str):
                 problem = (
                     f"The grader failed on it, and will try again on the next run ({outcome})."
                 )
-                before = self._gradebook.results(ticket.student.id, [ticket.assignment])
-                earlier = before.get(ticket.assignment.name, Result())
-                self._recorder.refuse(ticket.student, ticket.assignment, problem, earlier)
+                self._recorder.refuse(ticket.student, ticket.assignment, problem)
             else:
                 self._recorder.record(ticket, outcome)
                 self._tally.graded += 1
                 self._tally.student_seconds += outcome.student_seconds
 
-    def _class_jobs(
-        self, roll: Roll, source: Path, in_place: bool, on_student: Callable[[], None]
-    ) -> Iterator[tuple[Ticket, Job]]:
+    def _job(self, ticket: Ticket) -> Job:
+        return schedule(ticket.notebook, ticket.assignment, self._limits, self._visible)
+
+    def _class_tickets(
+        self, roll: Roll, source: Path, on_student: Callable[[], None]
+    ) -> Iterator[Ticket]:
         assignments = self._course.assignments
         due: set[str] = set()
-        vague: list[tuple[Student, HandIn]] = []
+        vague: list[tuple[Student, str, set[str | None]]] = []
         not_graded = [f"{path}: it is in no student's folder." for path in roll.unplaced]
         for listed, uploads in roll.uploads.items():
             student, hand_in = self._gradebook.known_as(listed), choose(uploads, assignments)
             due |= {name for name, chosen in hand_in.chosen.items() if chosen.notebook.answers}
-            yield from self._student_jobs(student, hand_in, in_place)
-            if hand_in.other_files:
-                not_graded.append(
-                    f"{student.id}: {', '.join(hand_in.other_files)}: not a notebook of this course."
-                )
-            if None in hand_in.problems:
-                not_graded.append(f"{student.id}: {hand_in.problems[None]}")
-                placed = dict.fromkeys([*hand_in.chosen, *hand_in.problems], "") | hand_in.problems
-                vague.append((student, HandIn(problems=placed, late=hand_in.late)))
+            yield from self._student_tickets(student, hand_in, source)
+            if files := ", ".join(hand_in.other_files):
+                not_graded.append(f"{student.id}: {files}: not a notebook of this course.")
+            if problem := hand_in.problems.get(None):
+                vague.append((student, problem, {*hand_in.chosen, *hand_in.problems}))
             on_student()
         # A file that cannot be told apart is taken to be what the rest of the class handed in.
-        for student, hand_in in vague:
-            before = self._gradebook.results(student.id, assignments)
-            for assignment in assignments:
-                if assignment.name not in hand_in.problems and (assignment.name in due or not due):
-                    earlier = before.get(assignment.name, Result())
-                    self._recorder.refuse(student, assignment, hand_in.problems[None], earlier)
+        for student, problem, accounted_for in vague:
+            meant = [
+                a for a in assignments if a.name not in accounted_for and (a.name in due or not due)
+            ]
+            for assignment in meant:
+                self._recorder.refuse(student, assignment, problem)
+            if not meant:
+                not_graded.append(f"{student.id}: {problem}")
         # What has gathered in submitted/ need not have been due together.
-        batch = {"notebooks": [] if in_place else sorted(due), "not_graded": not_graded}
+        together = [] if self._is_own_copy(source) else sorted(due)
         with self._course.database.begin() as db:
-            database.put(db, "batch", batch, str(source))
-
-    def _student_jobs(
-        self, student: Student, hand_in: HandIn, in_place: bool
-    ) -> Iterator[tuple[Ticket, Job]]:
-        before = self._gradebook.results(student.id, self._course.assignments)
-        brings_new_work = any(
-            chosen.notebook.answers and not before.get(name, Result()).has_work
-            for name, chosen in hand_in.chosen.items()
-        )
-        for assignment in self._course.assignments:
-            earlier, chosen = (
-                before.get(assignment.name, Result()),
-                hand_in.chosen.get(assignment.name),
+            database.put(
+                db, "batch", {"notebooks": together, "not_graded": not_graded}, str(source)
             )
+
+    def _student_tickets(self, student: Student, hand_in: HandIn, source: Path) -> Iterator[Ticket]:
+        before = {a.name: self._gradebook.result(student.id, a) for a in self._course.assignments}
+        for assignment in self._course.assignments:
+            earlier, chosen = before[assignment.name], hand_in.chosen.get(assignment.name)
             if chosen is None:
                 if problem := hand_in.problems.get(assignment.name):
-                    self._recorder.refuse(student, assignment, problem, earlier)
+                    self._recorder.refuse(student, assignment, problem)
                 continue
-            late, problem = hand_in.late, ""
-            # A fresh handout zipped up for the next notebook brings blank copies of the others.
-            passenger = brings_new_work or earlier.ignored_digest == chosen.digest
-            if passenger and earlier.has_work and not chosen.notebook.answers:
-                self._gradebook.save(
-                    student, assignment, replace(earlier, ignored_digest=chosen.digest)
-                )
+            origin = f"{source}/{chosen.upload.number}/{chosen.upload.entry.path}"
+            if self._is_own_copy(source):
+                ticket = _stored_ticket(student, assignment, chosen, earlier)
+            elif reason := reason_to_ignore(assignment.name, hand_in, before, origin):
+                noted = replace(earlier.delivery, ignored=reason, ignored_digest=chosen.digest)
+                self._gradebook.save(student, assignment, replace(earlier, delivery=noted))
                 continue
-            if not in_place:
+            else:
                 self._keep_copy(student, assignment, chosen)
-            elif earlier.file_digest == chosen.digest:
-                # Our own copy says nothing new about how the work arrived.
-                chosen.notes, late, problem = earlier.delivery_notes, earlier.late, earlier.problem
-            if self._recorder.is_current(student, assignment, chosen.digest, earlier):
-                now = replace(earlier, delivery_notes=chosen.notes, late=late, problem=problem)
-                if now != earlier or chosen.timestamp:
-                    self._gradebook.save(student, assignment, now, timestamp=chosen.timestamp)
+                delivery = Delivery(origin, chosen.upload.number, chosen.digest, hand_in.late)
+                ticket = _ticket(student, assignment, chosen, delivery)
+            if self._recorder.is_current(ticket, earlier):
+                self._recorder.confirm(ticket, earlier)
                 self._tally.unchanged += 1
             else:
-                yield self._job(student, assignment, chosen, late, problem)
+                yield ticket
+
+    def _outdated_tickets(self) -> Iterator[Ticket]:
+        assignments = {assignment.name: assignment for assignment in self._course.assignments}
+        with self._course.database.connect() as db:
+            outdated = [
+                (Student(student_id, student_id), assignments[name])
+                for student_id, name, body in database.every(db, "result")
+                if name in assignments
+                and body["tests_digest"] not in ("", self._course.tests_digest(assignments[name]))
+            ]
+        for student, assignment in outdated:
+            if chosen := self._stored(student.id, assignment).chosen.get(assignment.name):
+                earlier = self._gradebook.result(student.id, assignment)
+                yield _stored_ticket(student, assignment, chosen, earlier)
+            else:
+                problem = (
+                    "The tests have changed, and there is no copy in submitted/ to grade again."
+                )
+                self._recorder.refuse(student, assignment, problem)
+
+    def _is_own_copy(self, source: Path) -> bool:
+        return source.is_relative_to(self._course.root / "submitted")
 
     def _keep_copy(self, student: Student, assignment: Assignment, chosen: Chosen) -> None:
         """submitted/ is where nbgrader's own commands, and any later regrade, look."""
@@ -169,51 +178,32 @@ class Grading:
         if chosen.timestamp:
             write_whole(path.with_name(TIMESTAMP), f"{chosen.timestamp} UTC")
 
-    def _outdated(self) -> list[tuple[str, Assignment]]:
-        assignments = {assignment.name: assignment for assignment in self._course.assignments}
-        with self._course.database.connect() as db:
-            return [
-                (student_id, assignments[name])
-                for student_id, name, body in database.every(db, "result")
-                if name in assignments
-                and body["tests_digest"] not in ("", self._course.tests_digest(assignments[name]))
-            ]
-
-    def _stored_jobs(self, student_id: str, assignment: Assignment) -> Iterator[tuple[Ticket, Job]]:
-        student = Student(student_id, student_id)
-        earlier = self._gradebook.results(student_id, [assignment])[assignment.name]
-        if chosen := self._stored(student_id, assignment).chosen.get(assignment.name):
-            chosen.notes = earlier.delivery_notes
-            yield self._job(student, assignment, chosen, earlier.late, earlier.problem)
-        else:
-            problem = "The tests have changed, and there is no copy in submitted/ to grade again."
-            self._recorder.refuse(student, assignment, problem, earlier)
-
     def _stored(self, student_id: str, assignment: Assignment) -> HandIn:
         folder = self._course.notebook_path("submitted", student_id, assignment).parent
         with ExitStack() as stack:
             entries = list_entries(folder, self._course.root, stack) if folder.is_dir() else []
-        uploads = [
-            Upload(replace(entry, parts=(assignment.name, *entry.parts))) for entry in entries
-        ]
+        uploads = [Upload(replace(e, parts=(assignment.name, *e.parts))) for e in entries]
         return choose(uploads, self._course.assignments)
 
-    def _job(
-        self,
-        student: Student,
-        assignment: Assignment,
-        chosen: Chosen,
-        late: bool,
-        problem: str = "",
-    ) -> tuple[Ticket, Job]:
-        ticket = Ticket(
-            student,
-            assignment,
-            chosen.notebook,
-            chosen.digest,
-            chosen.notes,
-            chosen.timestamp,
-            late,
-            problem,
-        )
-        return ticket, schedule(chosen.notebook, assignment, self._limits, self._visible)
+
+def _ticket(student: Student, assignment: Assignment, chosen: Chosen, delivery: Delivery) -> Ticket:
+    delivery = replace(delivery, notes=chosen.notes, concerns=chosen.concerns)
+    return Ticket(
+        student,
+        assignment,
+        chosen.notebook,
+        chosen.digest,
+        delivery,
+        chosen.timestamp,
+        chosen.problem,
+    )
+
+
+def _stored_ticket(
+    student: Student, assignment: Assignment, chosen: Chosen, earlier: Result
+) -> Ticket:
+    ticket = _ticket(student, assignment, chosen, earlier.delivery)
+    if chosen.digest != earlier.delivery.digest:
+        return ticket
+    # Our own copy says nothing new about how the work arrived.
+    return replace(ticket, delivery=earlier.delivery, problem=earlier.problem)

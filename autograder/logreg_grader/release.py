@@ -2,7 +2,7 @@
 
 import copy
 import hashlib
-from collections.abc import Iterable, Mapping
+import re
 from typing import Any
 
 from nbformat import NotebookNode
@@ -11,6 +11,7 @@ from traitlets.config import Config
 
 CODE_STUB = {"python": "raise NotImplementedError"}
 STAMP = "logreg_release"
+_MISTYPED_MARKER = re.compile(r"^[ \t]*[#=]+ *(BEGIN|END)[ _]*(HID|SOL|MARK|TEST).*", re.I | re.M)
 
 
 def release(source: NotebookNode, config: Config) -> tuple[NotebookNode, NotebookNode]:
@@ -35,10 +36,15 @@ def release(source: NotebookNode, config: Config) -> tuple[NotebookNode, Noteboo
     released = after(kept, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums)
     # Saved widget state holds outputs of the solutions.
     released.metadata.pop("widgets", None)
-    released.metadata[STAMP] = stamp(released.cells)
+    for cell in released.cells:
+        cell.metadata[STAMP] = stamp(cell.source)
+        if marker := _MISTYPED_MARKER.search(cell.source):
+            raise ValueError(
+                f"{marker[0].strip()!r} is mistyped, so students would see what it hides"
+            )
     return kept, released
 
 
-def stamp(cells: Iterable[Mapping[str, Any]]) -> str:
-    """Changes as soon as anyone types into the notebook."""
-    return hashlib.sha256("\0".join(cell["source"] for cell in cells).encode()).hexdigest()[:16]
+def stamp(source: str) -> str:
+    """Tells a cell that nobody has typed into, whichever version of the course it comes from."""
+    return hashlib.sha256(" ".join(source.split()).encode(errors="replace")).hexdigest()[:12]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classroom import FIRST, SECOND, TRUST, logreg, read_csv, write_zip
-from devtools.sample_class import blank, solved
+from devtools.sample_class import blank, code_cell, hand_in, solved
 from logreg_grader.collect import entries
 from logreg_grader.collect.students import safe_id
 from logreg_grader.errors import Refusal
@@ -73,7 +73,9 @@ def test_moodle(joint, room):
 
 def test_a_zipped_folder_of_folders(room):
     room.grade(
-        write_zip(room.folder / "class.zip", {"class/a/x.ipynb": RIGHT, "class/b/x.ipynb": SLIP})
+        write_zip(
+            room.folder / "class (1).zip", {"class/a/x.ipynb": RIGHT, "class/b/x.ipynb": SLIP}
+        )
     )
     assert totals(room) == {"a": "85", "b": "77"}
 
@@ -153,3 +155,33 @@ def test_regrading_the_courses_own_copies_keeps_the_late_flag(room):
     for seconds in (15, 20):
         room.grade(room.course / "submitted", seconds=seconds)
         assert "late" in room.row("s_1")["notes"]
+
+
+def test_a_scratch_copy_does_not_beat_the_real_notebook(room):
+    scratch = {"cells": [code_cell("def sigmoid(z):\n    return z")]}
+    room.grade(write_zip(room.folder / "c.zip", {"s_1_8_a.ipynb": RIGHT, "s_1_9_b.ipynb": scratch}))
+    assert totals(room) == {"s_1": "85"}
+    assert "1 need attention" in room.report()
+
+
+def test_an_old_download_undoes_neither_a_resubmission_nor_a_fix(room):
+    old = write_zip(room.folder / "old.zip", {"s_1_10_a.ipynb": SLIP, "t_2_11_a.ipynb": SLIP})
+    room.grade(old)
+    room.grade(write_zip(room.folder / "new.zip", {"s_1_20_a.ipynb": RIGHT}))
+    hand_in(room.course / "submitted", "t_2", FIRST.name, RIGHT)
+    for source in (room.course / "submitted", old):
+        room.grade(source)
+        assert totals(room) == {"s_1": "85", "t_2": "85"}
+    assert "2 need attention" in room.report()
+
+
+@pytest.mark.parametrize(
+    "second", [solved(SECOND), blank(SECOND), "{"], ids=["solved", "blank", "broken"]
+)
+def test_a_blank_that_comes_with_the_next_notebook_wipes_nothing(second, room):
+    room.grade(write_zip(room.folder / "c.zip", {"s_1_10_a.ipynb": RIGHT}))
+    for number in (20, 30):
+        resaved = {**blank(FIRST), "metadata": {"saved": number}}
+        files = {f"s_1_{number}_a.ipynb": resaved, f"s_1_{number + 1}_{SECOND.name}.ipynb": second}
+        room.grade(write_zip(room.folder / "c.zip", files))
+        assert room.row("s_1")[FIRST.name] == "85"

@@ -1,5 +1,6 @@
 """Nothing is lost: not to a crash, a regrade, a second run or a changed exercise."""
 
+import json
 import shutil
 import subprocess
 import time
@@ -108,7 +109,7 @@ def test_a_broken_resubmission_keeps_the_earlier_marks_and_says_so(room):
     path.write_text("{")
     room.grade()
     assert room.row()["total"] == "85"
-    assert "for an earlier file" in room.row()["notes"]
+    assert "for another file" in room.row()["notes"]
 
 
 def test_changed_points_reach_everyone(room):
@@ -217,3 +218,51 @@ def test_a_newer_format_is_refused(room):
         database.put(db, "format", database.FORMAT + 1)
     with pytest.raises(Refusal, match="newer"):
         room.grade()
+
+
+@pytest.mark.parametrize("stripped", [False, True])
+def test_rewording_the_course_changes_nobodys_answers(stripped, room):
+    for student, notebook in [("s", solved(FIRST)), ("blank", blank(FIRST))]:
+        for each in notebook["cells"] * stripped:
+            each["metadata"] = {}
+        room.hand_in(notebook, student)
+    room.grade()
+    room.mark_by_hand(WRITTEN, 7)
+
+    def reword(notebook):
+        for each in notebook["cells"]:
+            each["source"] = (
+                each["source"]
+                .replace("(8 points)", "(eight points)")
+                .replace("The sigmoid of", "Sigmoid of")
+            )
+
+    room.edit_source(reword)
+    room.grade()
+    assert room.row()["total"] == "92"
+    assert "Nothing is answered" in room.row("blank")["notes"]
+    assert stripped or room.row("blank")["status"] == "final"
+
+
+def test_a_manual_mark_above_a_lowered_maximum_awaits_marking_again(room):
+    room.hand_in(solved(FIRST))
+    room.grade()
+    room.mark_by_hand(WRITTEN, 7)
+    room.edit_source(lambda n: cell(n, WRITTEN)["metadata"]["nbgrader"].update(points=3))
+    room.grade()
+    assert (room.row()["total"], room.row()["points_to_mark"]) == ("85", "10")
+    assert "above its maximum" in room.row()["notes"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("HIDDEN TESTS", "HIDDEN TEST", "mistyped"),
+        ("HIDDEN TESTS", "hidden tests", "mistyped"),
+        ('"check_predict"', '"check_sigmoid"', "check_sigmoid"),
+    ],
+)
+def test_a_damaged_source_is_not_handed_out(old, new, cause, room):
+    room.edit_source(lambda n: n.update(json.loads(json.dumps(n).replace(old, new))))
+    assert cause in logreg("handout", room.folder / "h.zip", "--course", room.course, status=1)
+    assert not (room.folder / "h.zip").exists()

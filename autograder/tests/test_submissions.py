@@ -148,6 +148,26 @@ ROWS = {
         "magic",
     ),
     "input": ([rewrite("sigmoid", f"n = int(input('n? '))\n{SIGMOID}")], {}, "input()"),
+    "a package that is not here": (
+        [rewrite("sigmoid", f"import absent as a\na.set()\n{SIGMOID}")],
+        {},
+        "",
+    ),
+    "input used later": (
+        [rewrite("sigmoid", f"s = input()\nz = float(s)\n{SIGMOID}")],
+        {},
+        "input()",
+    ),
+    "answered above the stub": (
+        [rewrite("sigmoid", cell(blank(FIRST), "sigmoid")["source"]), insert("sigmoid", SIGMOID)],
+        {},
+        "sigmoid",
+    ),
+    "blank copy pasted last": (
+        [paste("sigmoid", "check_sigmoid", **cell(blank(FIRST), "sigmoid"))],
+        {"sigmoid": "unanswered"},
+        "undoes",
+    ),
     "cell magic": ([rewrite("sigmoid", f"%%time\n{SIGMOID}")], {}, ""),
     "own module": (
         [
@@ -325,12 +345,16 @@ def test_an_unreadable_file_is_never_a_zero(content, cause, name, room):
     assert room.lost("other") == {}
 
 
-@pytest.mark.parametrize("where", ["answer cell", "new cell", "question cell", "code cell"])
+@pytest.mark.parametrize(
+    "where", ["answer cell", "new cell", "question cell", "code cell", "new code"]
+)
 @pytest.mark.parametrize("stripped", [False, True])
 def test_a_written_answer_is_found(where, stripped):
     notebook, text = blank(FIRST), "가중치가 계속 커집니다"
     place = place_of(notebook, "why_weights_grow")
-    if where == "new cell":
+    if where == "new code":
+        notebook["cells"].insert(place + 1, code_cell(text))
+    elif where == "new cell":
         notebook["cells"].insert(
             place + 1, {"cell_type": "markdown", "metadata": {}, "source": text}
         )
@@ -374,3 +398,11 @@ def test_no_junk_among_the_cells_loses_an_answer(junk, chance):
 def test_arbitrary_bytes_are_refused_with_a_cause(content):
     with pytest.raises(Unreadable):
         read_cells(content)
+
+
+def test_two_notebooks_in_one_file(room):
+    notebook = solved(FIRST)
+    notebook["cells"] += solved(SECOND)["cells"]
+    room.hand_in(notebook)
+    room.grade()
+    assert room.row()["total"] == "170"

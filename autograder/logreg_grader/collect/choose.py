@@ -21,6 +21,7 @@ _MAX_ZIP_DEPTH = 2
 _MAX_NOTEBOOKS = 100
 _MAX_STUDENT_MB = 300
 _MAYBE_NOTEBOOKS = (".json", ".txt")
+_CHECKPOINTS = ".ipynb_checkpoints"
 TIMESTAMP = "timestamp.txt"
 
 
@@ -30,6 +31,9 @@ class Chosen:
     content: bytes
     notebook: Repaired
     notes: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+    # Why another copy of this notebook could not be read.
+    problem: str = ""
     timestamp: datetime | None = None
 
     @property
@@ -39,10 +43,10 @@ class Chosen:
     @property
     def rank(self) -> tuple[object, ...]:
         entry, answers = self.upload.entry, len(self.notebook.answers)
-        real = ".ipynb_checkpoints" not in entry.parts
+        real = _CHECKPOINTS not in entry.parts
         # A longer name is a later copy: "name (1).ipynb".
         newest = (entry.modified, len(entry.path), entry.path)
-        return (answers > 0, real, self.upload.number, answers, *newest)
+        return (answers > 0, real, answers, self.upload.number, *newest)
 
 
 @dataclass
@@ -58,44 +62,24 @@ class HandIn:
 
 def choose(uploads: Sequence[Upload], assignments: Sequence[Assignment]) -> HandIn:
     hand_in = HandIn(late=any(upload.late for upload in uploads))
-    passed_over: dict[str, list[str]] = {}
-    foreign: list[Entry] = []
-    stamps = {u.entry.parts[:-1]: u.entry for u in uploads if u.entry.parts[-1] == TIMESTAMP}
-    for upload, content in _Reader(hand_in, assignments).notebooks(uploads):
-        try:
-            cells = read_cells(content)
-        except Unreadable as problem:
-            _note_problem(hand_in, upload.entry, problem, assignments, content)
-            continue
-        if (assignment := identify(cells, assignments)) is None:
-            foreign.append(upload.entry)
-            continue
-        candidate = Chosen(upload, content, repair(cells, assignment))
-        rival = hand_in.chosen.get(assignment.name, candidate)
-        loser, hand_in.chosen[assignment.name] = sorted([rival, candidate], key=lambda c: c.rank)
-        if rival is not candidate and ".ipynb_checkpoints" not in loser.upload.entry.parts:
-            answered = f"{len(loser.notebook.answers)} answers"
-            passed_over.setdefault(assignment.name, []).append(
-                f"{loser.upload.entry.path} ({answered})"
-            )
-    has_work = any(chosen.notebook.answers for chosen in hand_in.chosen.values())
+    copies, foreign = _sort_out(uploads, hand_in, assignments)
+    has_work = any(copy.notebook.answers for found in copies.values() for copy in found)
     for entry in foreign:
-        # Beside real work, a notebook of some other kind is scratch, unless its name says otherwise.
+        # Beside real work, a notebook of another kind is scratch, unless its name says otherwise.
         if has_work and not any(a.name in entry.path for a in assignments):
             hand_in.other_files.append(entry.path)
         else:
-            _note_problem(
-                hand_in, entry, Unreadable("it is not one of this course's notebooks"), assignments
-            )
-    for name, chosen in list(hand_in.chosen.items()):
-        # The blank original beside a broken copy is no reason for a 0.
-        if not chosen.notebook.answers and (name in hand_in.problems or None in hand_in.problems):
-            hand_in.problems.setdefault(name, hand_in.problems.get(None, ""))
-            del hand_in.chosen[name]
+            _note_problem(hand_in, entry, "it is not one of this course's notebooks", assignments)
+    stamps = {u.entry.parts[:-1]: u.entry for u in uploads if u.entry.parts[-1] == TIMESTAMP}
+    for name, found in copies.items():
+        chosen, *others = sorted(found, key=lambda copy: copy.rank, reverse=True)
+        problem = hand_in.problems.get(name) or hand_in.problems.get(None)
+        if problem and not chosen.notebook.answers:
+            # The blank original beside a broken copy is no reason for a 0.
+            hand_in.problems[name] = problem
             continue
-        _explain(chosen, name, passed_over.get(name, []))
-        if name in hand_in.problems:
-            chosen.notes.append(f"Not used: {hand_in.problems.pop(name)}")
+        hand_in.chosen[name], chosen.problem = chosen, hand_in.problems.pop(name, "")
+        _explain(chosen, name, others)
         # nbgrader's exchange writes this file. In any other place it could be the student's own.
         if chosen.upload.entry.parts[:1] == (name,) and (stamp := stamps.get((name,))):
             _read_timestamp(chosen, stamp)
@@ -105,6 +89,28 @@ def choose(uploads: Sequence[Upload], assignments: Sequence[Assignment]) -> Hand
             f"There is no notebook, only {files}." if files else "There is no file."
         )
     return hand_in
+
+
+def _sort_out(
+    uploads: Sequence[Upload], hand_in: HandIn, assignments: Sequence[Assignment]
+) -> tuple[dict[str, list[Chosen]], list[Entry]]:
+    """The copies of each of our notebooks, and the notebooks that are not ours."""
+    copies: dict[str, list[Chosen]] = {}
+    foreign = []
+    for upload, content in _Reader(hand_in, assignments).notebooks(uploads):
+        try:
+            cells = read_cells(content)
+        except Unreadable as problem:
+            _note_problem(hand_in, upload.entry, problem, assignments, content)
+            continue
+        contained = identify(cells, assignments)
+        for assignment in contained:
+            copies.setdefault(assignment.name, []).append(
+                Chosen(upload, content, repair(cells, assignment))
+            )
+        if not contained:
+            foreign.append(upload.entry)
+    return copies, foreign
 
 
 class _Reader:
@@ -157,11 +163,11 @@ class _Reader:
 def _note_problem(
     hand_in: HandIn,
     entry: Entry,
-    problem: Unreadable,
+    problem: Unreadable | str,
     assignments: Sequence[Assignment],
     content: bytes = b"",
 ) -> None:
-    if ".ipynb_checkpoints" in entry.parts:
+    if _CHECKPOINTS in entry.parts:
         return
     meant = [a.name for a in assignments if a.name in entry.path] or [
         a.name
@@ -173,14 +179,18 @@ def _note_problem(
     hand_in.problems[key] = f"{hand_in.problems.get(key, '')} {text}".strip()[:1000]
 
 
-def _explain(chosen: Chosen, name: str, passed_over: Sequence[str]) -> None:
+def _explain(chosen: Chosen, name: str, others: Sequence[Chosen]) -> None:
+    def described(copy: Chosen) -> str:
+        return f"{copy.upload.entry.path} ({len(copy.notebook.answers)} answers)"
+
     entry = chosen.upload.entry
-    if passed_over:
-        answers = len(chosen.notebook.answers)
-        chosen.notes.append(
-            f"Graded {entry.path} ({answers} answers), not {', '.join(passed_over)}."
-        )
-    elif entry.parts[-1] != f"{name}.ipynb":
+    others = [other for other in others if _CHECKPOINTS not in other.upload.entry.parts]
+    if others:
+        # A choice between different pieces of work is one that a person should see.
+        contested = any(o.notebook.answers not in ({}, chosen.notebook.answers) for o in others)
+        sentence = f"Graded {described(chosen)}, not {', '.join(map(described, others))}."
+        (chosen.concerns if contested else chosen.notes).append(sentence)
+    elif entry.parts[-1] != f"{name}.ipynb" or _CHECKPOINTS in entry.parts:
         chosen.notes.append(f"Recognised {entry.path} by its content.")
     if chosen.content.startswith(codecs.BOM_UTF8):
         chosen.notes.append("A byte-order mark was ignored.")

@@ -47,7 +47,7 @@ class Roll:
 def read_roll(source: Path, course: Path, stack: ExitStack) -> Roll:
     if source == course:
         raise Refusal("The submissions and the course must be different folders.")
-    roll = _take_roll(list_entries(source, course, stack), source.stem if source.is_file() else "")
+    roll = _take_roll(list_entries(source, course, stack), source)
     if not roll.uploads:
         loose = f" These files name no student: {', '.join(roll.unplaced[:5])}." * bool(
             roll.unplaced
@@ -58,13 +58,14 @@ def read_roll(source: Path, course: Path, stack: ExitStack) -> Roll:
     return roll
 
 
-def _take_roll(entries: Sequence[Entry], wrapper: str) -> Roll:
-    """`wrapper` is the name of the folder that zipping the whole class would have put around it."""
+def _take_roll(entries: Sequence[Entry], source: Path) -> Roll:
+    # Zipping or unzipping a class often puts one more folder around it.
     tops = {entry.parts[0] for entry in entries}
     if len(tops) == 1 and all(len(entry.parts) > 1 for entry in entries):
         inner = [replace(entry, parts=entry.parts[1:]) for entry in entries]
         from_platform = sum(_from_platform(entry) is not None for entry in inner) > len(inner) / 2
-        if _from_platform(entries[0]) is None and (from_platform or tops == {wrapper}):
+        whole_class = source.is_file() and (tops == {source.stem} or _is_class(inner))
+        if _from_platform(entries[0]) is None and (from_platform or whole_class):
             entries = inner
     roll, known = Roll(), dict[tuple[str, str], Student]()
     for entry in entries:
@@ -79,6 +80,12 @@ def _take_roll(entries: Sequence[Entry], wrapper: str) -> Roll:
             continue
         roll.uploads.setdefault(student, []).append(upload)
     return roll
+
+
+def _is_class(entries: Sequence[Entry]) -> bool:
+    """Whether work lies in several folders that are not just named like our notebooks."""
+    work = [e for e in entries if len(e.parts) > 1 and e.path.lower().endswith((".ipynb", ".zip"))]
+    return len({e.parts[0] for e in work if not re.match(r"\.|0\d_", e.parts[0])}) > 1
 
 
 def safe_id(name: str) -> str:

@@ -29,10 +29,10 @@ class Gradebook:
         """A student keeps their id when their name changes between downloads."""
         return self._by_platform.get((student.platform, student.platform_id), student)
 
-    def results(self, student_id: str, assignments: list[Assignment]) -> dict[str, Result]:
+    def result(self, student_id: str, assignment: Assignment) -> Result:
         with self.engine.connect() as db:
-            stored = {a.name: database.get(db, "result", student_id, a.name) for a in assignments}
-        return {name: Result.from_json(body) for name, body in stored.items() if body}
+            stored = database.get(db, "result", student_id, assignment.name)
+        return Result.from_json(stored) if stored else Result()
 
     def save(
         self,
@@ -99,8 +99,6 @@ def _carry_manual_marks(
 ) -> None:
     """A manual mark belongs to the answer that it was given to, and comes back if that answer does."""
     now.set_aside = list(before.set_aside)
-    if now.file_digest == before.file_digest:
-        now.ignored_digest = before.ignored_digest
     for exercise in assignment.exercises:
         old, new = (
             r.answers[exercise.name].text if exercise.name in r.answers else ""

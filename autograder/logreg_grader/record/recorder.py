@@ -10,7 +10,7 @@ from logreg_grader.files import write_whole
 from logreg_grader.judge.job import Mark, Outcome
 from logreg_grader.record.gradebook import Gradebook
 from logreg_grader.record.marked_notebook import marked_notebook
-from logreg_grader.record.result import Answer, Result
+from logreg_grader.record.result import Answer, Delivery, Result
 from logreg_grader.repair.rebuild import Repaired, repair
 from logreg_grader.run.limits import Limits
 
@@ -23,10 +23,9 @@ class Ticket:
     assignment: Assignment
     notebook: Repaired
     file_digest: str
-    delivery_notes: list[str]
+    delivery: Delivery
     timestamp: datetime | None
-    late: bool
-    problem: str = ""
+    problem: str
 
 
 class Recorder:
@@ -34,12 +33,16 @@ class Recorder:
         self._course, self._limits = course, repr(limits)
         self.gradebook = Gradebook(course.database)
 
-    def is_current(
-        self, student: Student, assignment: Assignment, digest: str, result: Result
-    ) -> bool:
-        now = (digest, self._course.tests_digest(assignment), self._limits)
-        marked = self._course.notebook_path("autograded", student.id, assignment)
+    def is_current(self, ticket: Ticket, result: Result) -> bool:
+        now = (ticket.file_digest, self._course.tests_digest(ticket.assignment), self._limits)
+        marked = self._course.notebook_path("autograded", ticket.student.id, ticket.assignment)
         return (result.file_digest, result.tests_digest, result.limits) == now and marked.exists()
+
+    def confirm(self, ticket: Ticket, result: Result) -> None:
+        """The same file has come again, perhaps under another name or on another day."""
+        now = replace(result, delivery=ticket.delivery, problem=ticket.problem)
+        if now != result or ticket.timestamp:
+            self.gradebook.save(ticket.student, ticket.assignment, now, timestamp=ticket.timestamp)
 
     def record(self, ticket: Ticket, outcome: Outcome) -> None:
         assignment, notebook = ticket.assignment, ticket.notebook
@@ -48,10 +51,10 @@ class Recorder:
             ticket.file_digest,
             self._course.tests_digest(assignment),
             self._limits,
-            delivery_notes=ticket.delivery_notes,
+            ticket.delivery,
             notes=notebook.notes + outcome.notes,
+            concerns=notebook.concerns,
             problem=ticket.problem,
-            late=ticket.late,
         )
         scores: dict[str, float | None] = {}
         for exercise in assignment.exercises:
@@ -66,17 +69,19 @@ class Recorder:
                 scores[exercise.name] = 0 if blank else None
         # The notebook comes first: a result in the gradebook promises that it is there.
         path = self._course.notebook_path("autograded", ticket.student.id, assignment)
-        notes = result.delivery_notes + result.notes
+        notes = result.delivery.concerns + result.concerns + result.delivery.notes + result.notes
         write_whole(path, marked_notebook(assignment, notebook.cells, outcome, notes))
         self.gradebook.save(ticket.student, assignment, result, scores, ticket.timestamp)
 
-    def refuse(
-        self, student: Student, assignment: Assignment, problem: str, earlier: Result
-    ) -> None:
-        """Record that there is no mark. The marks of an earlier, readable file stand."""
+    def refuse(self, student: Student, assignment: Assignment, problem: str) -> None:
+        """Record that a file cannot be graded. The marks of an earlier, readable one stand."""
+        earlier = self.gradebook.result(student.id, assignment)
         if earlier.graded:
             self.gradebook.save(student, assignment, replace(earlier, problem=problem))
-            return
+        else:
+            self.leave_unmarked(student, assignment, problem)
+
+    def leave_unmarked(self, student: Student, assignment: Assignment, problem: str) -> None:
         blank = repair([], assignment).cells
         path = self._course.notebook_path("autograded", student.id, assignment)
         write_whole(path, marked_notebook(assignment, blank, Outcome(), [f"Not graded. {problem}"]))

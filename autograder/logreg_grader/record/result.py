@@ -14,21 +14,35 @@ class Answer:
     diagnosis: str = ""
 
 
+@dataclass(frozen=True)
+class Delivery:
+    """How the latest file that counted arrived from outside the course."""
+
+    origin: str = ""
+    upload_number: int = 0
+    digest: str = ""
+    late: bool = False
+    # How it was chosen: the routine, and what a person should look at.
+    notes: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
+    # A later file that was not allowed to replace it, and why.
+    ignored_digest: str = ""
+    ignored: str = ""
+
+
 @dataclass
 class Result:
-    # Digests of the file that was graded, of the tests that it met, and of the caps that it ran under.
+    # Digests of the file that was graded and of the tests that it met, and the caps it ran under.
     file_digest: str = ""
     tests_digest: str = ""
     limits: str = ""
+    delivery: Delivery = field(default_factory=Delivery)
     answers: dict[str, Answer] = field(default_factory=dict)
-    # How the file was chosen, and what was repaired or passed over in it.
-    delivery_notes: list[str] = field(default_factory=list)
+    # What was repaired or passed over: the routine, and what a person should look at.
     notes: list[str] = field(default_factory=list)
-    # Why the latest file could not be graded. Marks of an earlier one still stand.
+    concerns: list[str] = field(default_factory=list)
+    # Why a file could not be graded. The marks of another one still stand.
     problem: str = ""
-    late: bool = False
-    # A blank copy that came along with other work, and was not allowed to replace this one.
-    ignored_digest: str = ""
     # Manual marks of answers that have since changed: [exercise, answer, {cell: [score, extra credit]}].
     set_aside: list[list[Any]] = field(default_factory=list)
 
@@ -37,10 +51,10 @@ class Result:
         return bool(self.file_digest)
 
     @property
-    def has_work(self) -> bool:
-        return any(answer.text for answer in self.answers.values())
+    def answered(self) -> int:
+        return sum(bool(answer.text) for answer in self.answers.values())
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Result":
         answers = {name: Answer(**answer) for name, answer in stored["answers"].items()}
-        return cls(**{**stored, "answers": answers})
+        return cls(**{**stored, "answers": answers, "delivery": Delivery(**stored["delivery"])})

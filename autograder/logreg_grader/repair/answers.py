@@ -34,33 +34,30 @@ class Layout:
         return min((p for p, s in self._landmarks.items() if s > slot), default=len(self.cells))
 
     def own_code(self) -> list[int]:
-        """Every code cell that the student wrote or changed."""
-        return [
-            position
-            for position, (cell, index) in enumerate(zip(self.cells, self.slot_of, strict=True))
-            if (
-                cell.is_code and bool(cell.source.strip())
-                if index is None
-                else self._slots[index].role == "answer"
-                or (
-                    cell.is_code and self._slots[index].role != "written" and self._edited(position)
-                )
-            )
-        ]
+        """Every answer cell, and every other code cell that is not ours as it stands today."""
+        found = []
+        for position, cell in enumerate(self.cells):
+            role = self._role(position)
+            # An answer may rely on a provided cell of an earlier release.
+            changed = self._differs(position) and (role == "provided" or not cell.as_released)
+            if role == "answer" or (cell.is_code and role != "written" and changed):
+                found.append(position)
+        return found
 
     def own_prose(self) -> dict[int, str]:
-        """Text that the student added, in a new cell or at the end of one of ours."""
-        found = {}
-        for position, (cell, index) in enumerate(zip(self.cells, self.slot_of, strict=True)):
-            if cell.is_code or (
-                index is not None and self._slots[index].role not in ("prose", "task")
-            ):
-                continue
-            ours = "" if index is None else self._slots[index].released.strip()
-            if index is None or self._edited(position):
-                found[position] = cell.source.strip().removeprefix(ours).strip()
-        stubs = {slot.released.strip() for slot in self._slots if slot.role == "written"}
-        return {position: text for position, text in found.items() if text and text not in stubs}
+        """Text that the student added, in a new cell or in one of ours."""
+        stubs = [slot.released.strip() for slot in self._slots if slot.role == "written"]
+        return {
+            position: cell.source.strip().removeprefix(self._released(position)).strip()
+            for position, cell in enumerate(self.cells)
+            if not (cell.is_code or cell.as_released or cell.source.strip() in stubs)
+            and self._role(position) in (None, "prose", "task")
+            and self._differs(position)
+        }
+
+    def is_blank(self, position: int, exercise: Exercise) -> bool:
+        cell = self.cells[position]
+        return cell.as_released or is_untouched(cell.source, self._slots[exercise.slot])
 
     def test_position(self, exercise: Exercise) -> int:
         last = exercise.tests[-1] if exercise.tests else exercise.slot
@@ -69,7 +66,7 @@ class Layout:
 
     def code_answer(self, exercise: Exercise, own_code: Sequence[int]) -> int | None:
         """The definition that Run All would test; failing that, one made further down."""
-        slot, test = self._slots[exercise.slot], self.test_position(exercise)
+        test = self.test_position(exercise)
         defining = [
             position
             for position in own_code
@@ -77,6 +74,8 @@ class Layout:
         ]
         marked = [p for p in self.copies(exercise.slot) if self.cells[p].source.strip()]
         in_time = [p for p in defining if p < test][-1:] or [p for p in marked if p < test][-1:]
+        # An answer in a new cell counts even though the stub below it was left in place.
+        new = [p for p in reversed(defining) if p < test and not self.cells[p].grade_id]
         # Further down, `accuracy = 0.9` is more likely a result than an answer.
         definition = re.compile(rf"^def +{re.escape(exercise.name)}\b", re.MULTILINE)
         later = sorted(
@@ -84,32 +83,32 @@ class Layout:
             key=lambda p: (bool(definition.search(self.cells[p].source)), p),
             reverse=True,
         )
-        return next(
-            (p for p in in_time + later if not is_untouched(self.cells[p].source, slot)), None
-        )
+        return next((p for p in in_time + new + later if not self.is_blank(p, exercise)), None)
 
     def written_answer(self, exercise: Exercise, own_prose: dict[int, str]) -> dict[int, str]:
-        """The text of the answer cell, and whatever else was typed between the question and the next."""
-        slot, end = self._slots[exercise.slot], self.next_landmark(exercise.slot)
-        nearby = range(exercise.slot - 1, exercise.slot + 1)
-        texts = {p: text for p, text in own_prose.items() if self.anchor[p] in nearby and p < end}
-        between = [p for p in range(end) if self.anchor[p] in nearby and self.slot_of[p] is None]
-        if (
-            not texts
-            and not self.copies(exercise.slot)
-            and not any(is_untouched(self.cells[p].source, slot) for p in between)
-        ):
-            # The answer cell may have been turned into code by an editor that keeps no metadata.
-            texts = {p: self.cells[p].source.strip() for p in between}
-        if slot.role == "written":
+        """The answer cell's text, with whatever was added to the question or typed after it."""
+        end, nearby = self.next_landmark(exercise.slot), (exercise.slot - 1, exercise.slot)
+        around = [p for p in range(end) if self.anchor[p] in nearby]
+        # A question that differs in its middle may only be an earlier wording of ours.
+        added = [p for p in around if self.cells[p].source.strip().startswith(self._released(p))]
+        texts = {p: own_prose[p] for p in added if p in own_prose}
+        if self._slots[exercise.slot].role == "written":
             texts |= {p: self.cells[p].source.strip() for p in self.copies(exercise.slot)}
-        return {p: texts[p] for p in sorted(texts) if not is_untouched(texts[p], slot)}
+        in_code = {p: self.cells[p].source.strip() for p in around if self.slot_of[p] is None}
+        for found in (texts, in_code):
+            if typed := {p: found[p] for p in sorted(found) if not self.is_blank(p, exercise)}:
+                return typed
+        return {}
 
-    def _edited(self, position: int) -> bool:
+    def _role(self, position: int) -> str | None:
         index = self.slot_of[position]
-        assert index is not None
-        slot = self._slots[index]
-        return self.cells[position].source.split() not in (
-            slot.released.split(),
-            slot.source.split(),
-        )
+        return None if index is None else self._slots[index].role
+
+    def _released(self, position: int) -> str:
+        index = self.slot_of[position]
+        return "" if index is None else self._slots[index].released.strip()
+
+    def _differs(self, position: int) -> bool:
+        index, words = self.slot_of[position], self.cells[position].source.split()
+        ours = [] if index is None else [self._slots[index].released, self._slots[index].source]
+        return bool(words) and all(words != text.split() for text in ours)

@@ -17,26 +17,28 @@ def match_cells(cells: Sequence[Cell], assignment: Assignment) -> list[int | Non
     return [next((known[key] for key in _keys(cell) if key in known), None) for cell in cells]
 
 
-def identify(cells: Sequence[Cell], assignments: Iterable[Assignment]) -> Assignment | None:
-    """The assignment with which these cells share most, if one stands out."""
-    shared = Counter({a: len(set(match_cells(cells, a)) - {None}) for a in assignments})
+def identify(cells: Sequence[Cell], assignments: Iterable[Assignment]) -> list[Assignment]:
+    """The assignment with which these cells share most, and any that was pasted in with it."""
     code = "\n".join(cell.source for cell in cells if cell.is_code)
     defined = set(re.findall(r"^def +(\w+)", code, re.MULTILINE))
-    for assignment in shared:
-        shared[assignment] += 2 * sum(e.name in defined for e in assignment.exercises)
+    answered = {a: sum(exercise.name in defined for exercise in a.exercises) for a in assignments}
+    shared = Counter(
+        {a: len(set(match_cells(cells, a)) - {None}) + 2 * answered[a] for a in answered}
+    )
     (best, most), (_, second), *_ = [*shared.most_common(2), (None, 0)]
-    return best if most >= 2 and most > second else None
+    stands_out = most >= 2 and most > second
+    return [a for a in answered if (a is best and stands_out) or 2 * answered[a] > len(a.exercises)]
 
 
 def is_untouched(source: str, slot: Slot) -> bool:
-    """Whether an answer is as released, comments and white space apart."""
+    """Whether an answer is as released, comments, docstrings and white space apart."""
     if slot.is_code:
         return _essence(source) in ("", _essence(slot.released))
     return source.split() in ([], slot.released.split())
 
 
 def _essence(code: str) -> str:
-    return re.sub(r"(?m)^\s*#.*|\s|(?<=NotImplementedError)\(\)", "", code)
+    return re.sub(r'(?m)^[ \t]*#.*|"""(?s:.*?)"""|\s|(?<=NotImplementedError)\(\)', "", code)
 
 
 def _keys(cell: Cell) -> list[tuple[str, str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from logreg_grader.errors import Unreadable
+from logreg_grader.release import STAMP, stamp
 
 MAX_CELLS = 2000
 MAX_SOURCE_CHARACTERS = 5_000_000
@@ -19,6 +20,8 @@ class Cell:
     source: str
     cell_id: str = ""
     grade_id: str = ""
+    # Still as some release of the course wrote it.
+    as_released: bool = False
 
 
 def read_cells(content: bytes) -> list[Cell]:
@@ -57,4 +60,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
             pass
         case _:
             grade_id = ""
-    return Cell(cell.get("cell_type") == "code", text, str(cell.get("id", "")), grade_id)
+    metadata = cell.get("metadata")
+    as_released = isinstance(metadata, dict) and metadata.get(STAMP) == stamp(text)
+    return Cell(
+        cell.get("cell_type") == "code", text, str(cell.get("id", "")), grade_id, as_released
+    )

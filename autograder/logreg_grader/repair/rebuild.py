@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from logreg_grader.assignment import Assignment, Exercise
 from logreg_grader.code_names import names_in
 from logreg_grader.repair.answers import Layout
-from logreg_grader.repair.match import is_untouched
 from logreg_grader.repair.read import Cell
 
 
 @dataclass(frozen=True)
 class Placed:
-    """A cell of the repaired notebook. Its role is a slot's, or "extra" or "remark" for the student's own."""
+    """A cell of the repaired notebook. The student's own have the role "extra" or "remark"."""
 
     role: str
     source: str
@@ -25,6 +24,7 @@ class Repaired:
     # By exercise. An unanswered one is left out.
     answers: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    concerns: list[str] = field(default_factory=list)
 
     @property
     def has_remarks(self) -> bool:
@@ -73,7 +73,7 @@ class _Rebuilder:
                 self._answer_at[exercise.slot] = position
             # A stub left behind would undo the answer, or its stand-in.
             for copy in layout.copies(exercise.slot):
-                if is_untouched(layout.cells[copy].source, slot):
+                if layout.is_blank(copy, exercise):
                     self._loose.pop(copy, None)
         else:
             texts = layout.written_answer(exercise, self._own_prose)
@@ -84,7 +84,11 @@ class _Rebuilder:
         if texts:
             self._result.answers[exercise.name] = "\n\n".join(dict.fromkeys(texts.values()))
         copies = layout.copies(exercise.slot)
-        if len(copies) > 1:
+        if not texts and not all(layout.is_blank(copy, exercise) for copy in copies):
+            self._result.concerns.append(
+                f"A blank copy of {exercise.name} undoes the answer above it."
+            )
+        elif len(copies) > 1:
             self._result.notes.append(
                 f"The answer cell of {exercise.name} is there {len(copies)} times."
             )
@@ -120,7 +124,7 @@ class _Rebuilder:
         ours = [
             i for i, slot in enumerate(self._assignment.slots) if slot.role in ("provided", "test")
         ]
-        edited = {layout.slot_of[position] for position in self._own_code}
+        edited = {layout.slot_of[p] for p in self._own_code if not layout.cells[p].as_released}
         for what, indices in [
             ("Missing cells were restored", [i for i in ours if not layout.copies(i)]),
             ("Edited cells were restored", [i for i in ours if i in edited]),

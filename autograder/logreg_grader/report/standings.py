@@ -32,6 +32,8 @@ class Line:
     answer: Answer
     comment: str
     is_code: bool
+    # Its points were lowered after a person marked it.
+    overshoots: bool
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,17 @@ class Paper:
         if self.not_graded:
             found.append(f"Not graded. {result.problem}")
         elif result.problem and result.graded:
-            found.append(f"These marks are for an earlier file. {result.problem}")
-        if result.graded and not result.has_work:
+            found.append(f"These marks are for another file. {result.problem}")
+        if result.graded and not result.answered:
             found.append("Nothing is answered.")
+        found += filter(
+            None, [*result.delivery.concerns, *result.concerns, result.delivery.ignored]
+        )
+        found += [
+            f"The manual mark for {x.name} is above its maximum. Mark it again."
+            for x in self.lines
+            if x.overshoots
+        ]
         found += [f"{x.name} ran out of time." for x in self.lines if x.answer.status == "timeout"]
         for exercise, _, marks in result.set_aside:
             given = sum((score or 0) + (extra or 0) for score, extra in marks.values())
@@ -78,18 +88,13 @@ class Paper:
             )
         if self.penalty:
             found.append(f"Late: {self.penalty:g} points were taken off.")
-        elif result.late:
+        elif result.delivery.late:
             found.append("Flagged as late.")
         return found
 
     @property
     def repairs(self) -> list[str]:
-        ignored = ["A blank copy that came with later work was ignored."]
-        return (
-            self.result.delivery_notes
-            + self.result.notes
-            + ignored * bool(self.result.ignored_digest)
-        )
+        return self.result.delivery.notes + self.result.notes
 
 
 @dataclass(frozen=True)
@@ -160,16 +165,22 @@ def _paper(
     for exercise in assignment.exercises:
         if slots := assignment.graded_slots(exercise):
             scores = [_score(grades.get(slot.grade_id), result.graded) for slot in slots]
+            overshoots = any(
+                (grades[slot.grade_id].manual_score or 0) > slot.points
+                for slot in slots
+                if slot.grade_id in grades
+            )
             lines.append(
                 Line(
                     exercise.name,
-                    None if None in scores else sum(score or 0 for score in scores),
+                    None if None in scores or overshoots else sum(score or 0 for score in scores),
                     sum(slot.points for slot in slots),
                     result.answers.get(
                         exercise.name, Answer("", "error", f"Not graded. {result.problem}")
                     ),
                     comments.get((student_id, assignment.name, exercise.name), ""),
                     assignment.slots[exercise.slot].is_code,
+                    overshoots,
                 )
             )
     penalty = next(iter(grades.values())).late_submission_penalty or 0

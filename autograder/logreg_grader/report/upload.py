@@ -44,7 +44,7 @@ def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bo
         if len(papers) < len(names):
             filling.lists["A notebook was not handed in, and counts as 0"].append(label)
         if any(paper.result.problem for paper in papers):
-            filling.lists["Filled from an earlier file, as the latest could not be graded"].append(
+            filling.lists["Filled, although another file of theirs could not be graded"].append(
                 label
             )
     found = {standing.student.id for standing in matched}
@@ -99,7 +99,7 @@ def _named(course: Course, wanted: Sequence[str]) -> list[str]:
 def _evident(course: Course, matched: Sequence[Standing]) -> list[str]:
     """The notebooks that the sheet must be for, if the submissions leave no doubt."""
     counts = Counter(
-        name for s in matched for name, p in s.papers.items() if p.result.has_work or p.not_graded
+        name for s in matched for name, p in s.papers.items() if p.result.answered or p.not_graded
     ) or Counter(name for s in matched for name in s.papers)
     with course.database.connect() as db:
         batches = [set(body["notebooks"]) for _, _, body in database.every(db, "batch")]

@@ -29,21 +29,21 @@ class Shell(InteractiveShell):
         python = self.transform_cell(source)
         filename = f"<cell {len(linecache.cache)}>"
         linecache.cache[filename] = (len(python), None, python.splitlines(keepends=True), filename)
-        missing_import = None
+        errors: list[Exception] = []
+        notes = len(self.passed_over)
         for statement in ast.parse(python, filename).body:
-            notes = len(self.passed_over)
             try:
                 code = self.compile(ast.Module([statement], []), filename, "exec")  # type: ignore[arg-type]
                 exec(code, self.user_ns if namespace is None else namespace)
-            except ImportError as error:
-                # The student's own machine may well have had that package.
-                missing_import = error
-            except Exception:
-                # A line that fails for want of what was passed over is passed over with it.
-                if len(self.passed_over) == notes:
+            except Exception as error:
+                errors.append(error)
+                # The student's own machine may well have had that package, or that input, so what
+                # fails for want of it does not stop the cell.
+                wanting = isinstance(errors[0], ImportError) or len(self.passed_over) > notes
+                if not wanting or isinstance(error, MemoryError):
                     raise
-        if missing_import:
-            raise missing_import
+        if errors:
+            raise errors[0]
 
     def ask_for_input(self, *_prompt: object, **_options: object) -> str:
         self.passed_over.append("input")

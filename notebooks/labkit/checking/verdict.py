@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from labkit.checking import exceptions
-from labkit.checking.attempt import Failure, attempt
+from labkit.checking.attempt import Failure, attempt, quietly
 from labkit.checking.compare import Trial
 from labkit.checking.diagnose import diagnose
 from labkit.checking.exercise import Exercise
@@ -88,7 +88,8 @@ def assess(
     failure = first.attempt.failure
     if failure and (verdict := raised(name, failure)).status == "unanswered":
         return verdict
-    finding = diagnose(function, trials)
+    with quietly():
+        finding = diagnose(function, trials)
     if failure:
         headline = f"{failure.kind} on {first.case.about}."
         return replace(verdict, headline=headline, finding=finding, trial=first)
