@@ -14,7 +14,7 @@ $(READY): pyproject.toml uv.lock
 	touch $@
 
 lab: setup
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/jupyter lab notebooks $(if $(filter 0,$(shell id -u)),--allow-root)
 
 demo: setup
 	$(BIN)/python -m devtools.demo build/demo

@@ -161,7 +161,7 @@ def test_a_scratch_copy_does_not_beat_the_real_notebook(room):
     scratch = {"cells": [code_cell("def sigmoid(z):\n    return z")]}
     room.grade(write_zip(room.folder / "c.zip", {"s_1_8_a.ipynb": RIGHT, "s_1_9_b.ipynb": scratch}))
     assert totals(room) == {"s_1": "85"}
-    assert "1 need attention" in room.report()
+    assert "Needing attention: 1" in room.report()
 
 
 def test_an_old_download_undoes_neither_a_resubmission_nor_a_fix(room):
@@ -172,7 +172,7 @@ def test_an_old_download_undoes_neither_a_resubmission_nor_a_fix(room):
     for source in (room.course / "submitted", old):
         room.grade(source)
         assert totals(room) == {"s_1": "85", "t_2": "85"}
-    assert "2 need attention" in room.report()
+    assert "Needing attention: 2" in room.report()
 
 
 @pytest.mark.parametrize(

@@ -189,7 +189,21 @@ ROWS = {
         {"predict": "error"},
         "",
     ),
-    "os._exit in an extra cell": ([insert("predict", "import os\nos._exit(0)")], {}, "left out"),
+    "os._exit in an extra cell": (
+        [insert("predict", "import os\nos._exit(0)")],
+        {},
+        "definitions were kept",
+    ),
+    "helper in a cell that exits": (
+        [
+            rewrite("sigmoid", "import math, os\nHALF = 0.5\nos._exit(0)"),
+            rewrite(
+                "accuracy", "def accuracy(a, b):\n    return math.fsum(a == b) / len(a) * 2 * HALF"
+            ),
+        ],
+        {"sigmoid": "error"},
+        "",
+    ),
     "huge allocation": (
         [rewrite("predict", "def predict(*a):\n    return np.ones(10**10)")],
         {"predict": "error"},

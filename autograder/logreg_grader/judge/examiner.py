@@ -88,7 +88,13 @@ class Examiner:
         return self._outcome
 
     def _run(self, step: Step, seconds: float) -> Failure | None:
-        reply = self._session.advance(seconds, "run", step.source)
+        try:
+            reply = self._session.advance(seconds, "run", step.source)
+        except Stopped:
+            # Later answers may rely on an import or a helper that shared this cell.
+            with suppress(Stopped):
+                self._session.advance(seconds, "run_definitions", step.source)
+            raise
         error = f"{reply.failure.kind}: {reply.failure.message}" if reply.failure else ""
         self._outcome.outputs[step.place] = reply.output + error
         return reply.failure
@@ -99,7 +105,9 @@ class Examiner:
             self._run(step, min(1, self._seconds) if impatient else self._seconds)
         except Stopped as stopped:
             self._hung_cells += stopped.timed_out
-            self._session.notes.add(f"A cell outside the exercises {stopped}, and was left out.")
+            self._session.notes.add(
+                f"A cell outside the exercises {stopped}. Only its definitions were kept."
+            )
 
     def _run_answer(self, step: Step, question: Question) -> None:
         self._lost, self._failure, self._marks = None, None, []

@@ -45,6 +45,20 @@ class Shell(InteractiveShell):
         if errors:
             raise errors[0]
 
+    def definitions(self, source: str) -> str:
+        """The cell's imports, functions, classes and constants, without the rest."""
+        python = self.transform_cell(source)
+        kept = [
+            statement
+            for statement in ast.parse(python).body
+            if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+            or (
+                isinstance(statement, ast.Assign)
+                and isinstance(statement.value, ast.Constant | ast.Lambda)
+            )
+        ]
+        return ast.unparse(ast.Module(kept, []))
+
     def ask_for_input(self, *_prompt: object, **_options: object) -> str:
         self.passed_over.append("input")
         return ""

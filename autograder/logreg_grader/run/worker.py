@@ -100,6 +100,9 @@ class Worker:
         with self._on_the_clock():
             self._shell.execute(source)
 
+    def run_definitions(self, source: str) -> None:
+        self.run(self._shell.definitions(source))
+
     def look_up(self, name: str) -> list[Any]:
         return [self._names[name]] if name in self._names else []
 
