@@ -78,7 +78,7 @@ def checks(_folder: Path) -> None:
                 notebook_with(answer.function, answer.code),
             )
             calls = [
-                partial(attempt, exercise, names[exercise.name], c.arguments)
+                partial(attempt, exercise, names[exercise.name], c.arguments, c.then)
                 for c in exercise.cases
             ]
             own = sum(map(timed, calls))

@@ -52,7 +52,10 @@ def _record(exercise: Exercise) -> tuple[list[Any], list[Any]]:
     known = []
     for name, question, code in slips(exercise.name):
         slip = notebook_with(exercise.name, code)[exercise.name]
-        trials = [Trial(exercise, case, attempt(exercise, slip, case.arguments)) for case in cases]
+        trials = [
+            Trial(exercise, case, attempt(exercise, slip, case.arguments, case.then))
+            for case in cases
+        ]
         known.append([name, question, fingerprint(trials)])
     return [case.expect for case in cases], known
 

@@ -5,7 +5,7 @@ import io
 import linecache
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
@@ -65,12 +65,17 @@ def quietly() -> Iterator[None]:
 
 
 def attempt(
-    exercise: Exercise, function: Callable[..., Any], arguments: Mapping[str, Any]
+    exercise: Exercise,
+    function: Callable[..., Any],
+    arguments: Mapping[str, Any],
+    then: Sequence[Any] = (),
 ) -> Attempt:
     given = copy.deepcopy(dict(arguments))
     try:
         with quietly():
             value = function(*given.values())
+            if then:
+                function(*copy.deepcopy(then))
             if exercise.observe and value is not None:
                 value = exercise.observe(value, *copy.deepcopy(list(arguments.values())))
     except (Exception, SystemExit) as error:

@@ -27,6 +27,11 @@ def diagnose(function: Callable[..., Any], trials: Sequence[Trial]) -> Finding |
         return _unreadable(first)
     if not first.wrong_parts:
         return _changed_argument(first)
+    if first.case.then:
+        question = (
+            "A later call changes the model that you returned. Does each call make a new one?"
+        )
+        return Finding("shared-model", question)
     wrong = [trial for trial in trials if trial.wrong_parts]
     return (
         _known_slip(trials)

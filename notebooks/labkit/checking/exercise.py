@@ -16,6 +16,8 @@ class Case:
     question: str = ""
     # The contract leaves open whether one value comes back bare or in an array of one.
     any_shape: bool = False
+    # The arguments of a second call, which must leave the first call's model as it was.
+    then: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

@@ -69,7 +69,7 @@ def assess(
         question = "Did another cell reuse that name? Rename it there, and run your answer again."
         return Verdict(name, "error", headline, Finding("overwritten", question))
     trials = [
-        Trial(exercise, case, attempt(exercise, function, case.arguments))
+        Trial(exercise, case, attempt(exercise, function, case.arguments, case.then))
         for case in exercise.cases
     ]
     first = next((trial for trial in trials if not trial.passed), None)

@@ -13,11 +13,13 @@ from labkit.datasets import Array
 
 
 def _fitted(name: str, X: Array, y: Array, slow: dict[str, Any], hints: list[str]) -> Exercise:
+    other = {"X": X[20::3], "y": y[20::3], "C": 0.1}
     return Exercise(
         name,
         [
             Case("70 flowers", {"X": X[10::2], "y": y[10::2]}),
-            Case("other flowers and C = 0.1", {"X": X[20::3], "y": y[20::3], "C": 0.1}),
+            Case("other flowers and C = 0.1", other),
+            Case("the same, after a call on other rows", other, then=[X[::9], 2 - y[::9], 0.1]),
             Case(
                 "unscaled features, on which the solver needs many steps",
                 {**slow, "C": 1000},

@@ -67,9 +67,13 @@ def _scale() -> Exercise:
 
 
 def _fit_model(X: datasets.Array, y: datasets.Array) -> Exercise:
+    given = {"X_train": X[::16, 1:5], "y_train": y[::16]}
     return Exercise(
         "fit_model",
-        [Case("36 tumours and four features", {"X_train": X[::16, 1:5], "y_train": y[::16]})],
+        [
+            Case("36 tumours and four features", given),
+            Case("the same, after a call on other rows", given, then=[X[1::16, 1:5], 1 - y[1::16]]),
+        ],
         [
             "A pipeline is a chain of steps that behaves as one model, with one `fit`.",
             "Pass the steps as new objects, with brackets, in the order that the data meets them.",
