@@ -48,7 +48,7 @@ class Shell(InteractiveShell):
     def definitions(self, source: str) -> str:
         """The cell's imports, functions, classes and constants, without the rest."""
         python = self.transform_cell(source)
-        kept = [
+        kept: list[ast.stmt] = [
             statement
             for statement in ast.parse(python).body
             if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)

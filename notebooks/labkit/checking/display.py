@@ -59,7 +59,8 @@ def show(
     ]
     body = "".join(f"<div>{_markup(line.strip())}</div>" for line in lines)
     if table:
-        body += f'<pre style="margin:.5em 0;white-space:pre;overflow-x:auto">{html.escape(chr(10).join(table))}</pre>'
+        body += '<pre style="margin:.5em 0;white-space:pre;overflow-x:auto">'
+        body += html.escape("\n".join(table)) + "</pre>"
     for number, hint in enumerate(hints, 1):
         body += f'<details><summary style="cursor:pointer">Hint {number}</summary>{_markup(hint)}'
     body += "</details>" * len(hints)
