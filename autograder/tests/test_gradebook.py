@@ -17,7 +17,7 @@ from devtools.references import solution
 from devtools.sample_class import blank, code_cell, hand_in, solved, write_class
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.record import database
+from logreg_grader.record import database, gradebook
 
 WRONG = {"sigmoid": "def sigmoid(z):\n    return z"}
 WRITTEN = "why_weights_grow"
@@ -205,8 +205,8 @@ def test_nbgraders_late_penalty_applies(room):
     with (room.course / "nbgrader_config.py").open("a") as config:
         config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
     for day, total in [(1, "0"), (3, "85")]:
-        with room.gradebook() as gradebook:
-            gradebook.update_or_create_assignment(FIRST.name, duedate=datetime(2027, 2, day))
+        with room.gradebook() as book:
+            book.update_or_create_assignment(FIRST.name, duedate=datetime(2027, 2, day))
         room.publish()
         assert room.row()["total"] == total
 
@@ -266,3 +266,23 @@ def test_a_damaged_source_is_not_handed_out(old, new, cause, room):
     room.edit_source(lambda n: n.update(json.loads(json.dumps(n).replace(old, new))))
     assert cause in logreg("handout", room.folder / "h.zip", "--course", room.course, status=1)
     assert not (room.folder / "h.zip").exists()
+
+
+def test_a_mark_saved_during_a_regrade_is_kept(room, monkeypatch):
+    room.hand_in(solved(FIRST))
+    room.grade()
+    carry = gradebook._carry_manual_marks
+
+    def with_a_marker_at_work(*arguments):
+        room.mark_by_hand(WRITTEN, 6)
+        carry(*arguments)
+
+    monkeypatch.setattr(gradebook, "_carry_manual_marks", with_a_marker_at_work)
+    room.hand_in(solved(FIRST, WRONG))
+    room.grade()
+    with room.gradebook() as book:
+        grades = book.find_submission_notebook(FIRST.name, FIRST.name, "s").grades
+        assert [grade.name for grade in grades if grade.needs_manual_grade] == [
+            "why_training_accuracy"
+        ]
+    assert room.marks()[WRITTEN]["points"] == "6"

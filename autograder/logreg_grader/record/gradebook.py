@@ -1,12 +1,12 @@
 """Writing one student's notebook into the gradebook, in one transaction."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import Connection, Engine, bindparam, insert, select, update
+from sqlalchemy import Boolean, Connection, Engine, and_, bindparam, insert, select, update
 
 from logreg_grader.assignment import Assignment
 from logreg_grader.collect.students import Student
@@ -16,6 +16,11 @@ from logreg_grader.record.result import Result
 CELLS, COMMENTS, GRADES = api.BaseCell.__table__, api.Comment.__table__, api.Grade.__table__
 ASSIGNMENTS, NOTEBOOKS = api.Assignment.__table__, api.Notebook.__table__
 SUBMISSIONS, SUBMITTED = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+
+
+def stored_result(db: Connection, student_id: str, assignment: Assignment) -> Result | None:
+    stored = database.get(db, "result", student_id, assignment.name)
+    return Result.from_json(stored) if stored else None
 
 
 class Gradebook:
@@ -31,8 +36,7 @@ class Gradebook:
 
     def result(self, student_id: str, assignment: Assignment) -> Result:
         with self.engine.connect() as db:
-            stored = database.get(db, "result", student_id, assignment.name)
-        return Result.from_json(stored) if stored else Result()
+            return stored_result(db, student_id, assignment) or Result()
 
     def save(
         self,
@@ -64,10 +68,13 @@ class Gradebook:
                 submitted = _find_or_add(
                     db, SUBMITTED, {"notebook_id": notebook_id, "assignment_id": submission}
                 )
-                grades = _rows(db, notebook_id, submitted)
-                stored = database.get(db, "result", student.id, assignment.name)
-                if stored:
-                    _carry_manual_marks(assignment, grades, Result.from_json(stored), result)
+                cells = db.execute(select(CELLS).filter_by(notebook_id=notebook_id)).all()
+                _rows(db, COMMENTS, [c for c in cells if c.type != "GradeCell"], submitted)
+                grades = _rows(
+                    db, GRADES, [c for c in cells if c.type != "SolutionCell"], submitted
+                )
+                if before := stored_result(db, student.id, assignment):
+                    _carry_manual_marks(db, assignment, grades, before, result)
                 _write_grades(db, grades, scores)
             database.put(db, "result", asdict(result), student.id, assignment.name)
 
@@ -80,22 +87,19 @@ def _find_or_add(db: Connection, table: Any, key: dict[str, str], **values: Any)
     return str(found)
 
 
-def _rows(db: Connection, notebook_id: str, submitted: str) -> dict[str, dict[str, Any]]:
-    """Each graded cell's row, after adding any grade or comment rows that are missing."""
-    cells = db.execute(select(CELLS).filter_by(notebook_id=notebook_id)).all()
-    for table, other_type in ((COMMENTS, "GradeCell"), (GRADES, "SolutionCell")):
-        names = {cell.id: cell.name for cell in cells if cell.type != other_type}
-        query = select(table).where(table.c.cell_id.in_(names), table.c.notebook_id == submitted)
-        missing = names.keys() - {row.cell_id for row in db.execute(query)}
-        if missing:
-            db.execute(
-                insert(table), [{"cell_id": cell, "notebook_id": submitted} for cell in missing]
-            )
-    return {names[row.cell_id]: dict(row._mapping) for row in db.execute(query)}
+def _rows(db: Connection, table: Any, cells: Sequence[Any], submitted: str) -> dict[str, Any]:
+    """Each cell's row in the table of grades or of comments, added if it is missing."""
+    names = {cell.id: cell.name for cell in cells}
+    query = select(table).where(table.c.cell_id.in_(names), table.c.notebook_id == submitted)
+    rows = db.execute(query).all()
+    if missing := names.keys() - {row.cell_id for row in rows}:
+        db.execute(insert(table), [{"cell_id": cell, "notebook_id": submitted} for cell in missing])
+        rows = db.execute(query).all()
+    return {names[row.cell_id]: row for row in rows}
 
 
 def _carry_manual_marks(
-    assignment: Assignment, grades: dict[str, dict[str, Any]], before: Result, now: Result
+    db: Connection, assignment: Assignment, grades: dict[str, Any], before: Result, now: Result
 ) -> None:
     """A manual mark belongs to the answer that it was given to, and comes back if that answer does."""
     now.set_aside = list(before.set_aside)
@@ -107,7 +111,7 @@ def _carry_manual_marks(
         if old.split() == new.split():
             continue
         cells = [slot.grade_id for slot in assignment.graded_slots(exercise)]
-        given = {c: [grades[c]["manual_score"], grades[c]["extra_credit"]] for c in cells}
+        given = {c: [grades[c].manual_score, grades[c].extra_credit] for c in cells}
         returning = next((m for m in now.set_aside if m[:2] == [exercise.name, new]), None)
         if returning:
             now.set_aside.remove(returning)
@@ -115,21 +119,20 @@ def _carry_manual_marks(
             now.set_aside.append([exercise.name, old, given])
         for cell in cells:
             marks = returning[2].get(cell) if returning else None
-            grades[cell]["manual_score"], grades[cell]["extra_credit"] = marks or (None, None)
+            score, extra = marks or (None, None)
+            row = update(GRADES).filter_by(id=grades[cell].id)
+            db.execute(row.values(manual_score=score, extra_credit=extra))
 
 
 def _write_grades(
-    db: Connection, grades: dict[str, dict[str, Any]], scores: Mapping[str, float | None]
+    db: Connection, grades: dict[str, Any], scores: Mapping[str, float | None]
 ) -> None:
+    """Manual marks are not written back, since the formgrader may be saving one just now."""
     rows = [
-        {
-            "row": grade["id"],
-            "auto_score": scores.get(name),
-            "manual_score": grade["manual_score"],
-            "extra_credit": grade["extra_credit"],
-            "needs_manual_grade": scores.get(name) is None and grade["manual_score"] is None,
-        }
+        {"row": grade.id, "auto_score": scores.get(name), "unscored": scores.get(name) is None}
         for name, grade in grades.items()
     ]
+    unmarked = and_(bindparam("unscored", type_=Boolean), GRADES.c.manual_score.is_(None))
     if rows:
-        db.execute(update(GRADES).where(GRADES.c.id == bindparam("row")), rows)
+        statement = update(GRADES).where(GRADES.c.id == bindparam("row"))
+        db.execute(statement.values(needs_manual_grade=unmarked), rows)

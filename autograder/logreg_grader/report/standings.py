@@ -18,6 +18,7 @@ from logreg_grader.record.gradebook import (
     NOTEBOOKS,
     SUBMISSIONS,
     SUBMITTED,
+    stored_result,
 )
 from logreg_grader.record.result import Answer, Result
 
@@ -159,8 +160,9 @@ def _paper(
     grades: dict[str, Any],
     comments: dict[tuple[str, str, str], str],
 ) -> Paper:
-    stored = database.get(db, "result", student_id, assignment.name)
-    result = Result.from_json(stored) if stored else Result(problem="Autograding did not finish.")
+    result = stored_result(db, student_id, assignment) or Result(
+        problem="Autograding did not finish."
+    )
     lines = []
     for exercise in assignment.exercises:
         if slots := assignment.graded_slots(exercise):
