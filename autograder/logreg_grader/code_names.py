@@ -20,6 +20,11 @@ class Names:
     imports: str = ""
 
 
+def functions_in(source: str) -> frozenset[str]:
+    """The top-level `def`s, found even in code that does not parse."""
+    return frozenset(re.findall(r"^def +(\w+)", source, re.MULTILINE))
+
+
 @lru_cache(maxsize=512)
 def names_in(source: str) -> Names:
     with warnings.catch_warnings(action="ignore"):
@@ -33,7 +38,7 @@ def names_in(source: str) -> Names:
             return _analyse(TransformerManager().transform_cell(body))
         except (*_UNPARSABLE, RuntimeError):
             # A cell with a syntax error is still an attempt at the functions that it names.
-            return Names(frozenset(re.findall(r"^def +(\w+)", source, re.MULTILINE)), frozenset())
+            return Names(functions_in(source), frozenset())
 
 
 def _analyse(python: str) -> Names:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
 
 from nbgrader.utils import parse_utc
 
@@ -36,7 +37,7 @@ class Chosen:
     problem: str = ""
     timestamp: datetime | None = None
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.content).hexdigest()
 

@@ -8,7 +8,7 @@ from logreg_grader.record.result import Result
 
 def reason_to_ignore(name: str, hand_in: HandIn, before: Mapping[str, Result], origin: str) -> str:
     """Empty if the chosen copy of the notebook `name` counts. `origin` is where it lies."""
-    chosen, earlier = hand_in.chosen[name], before.get(name, Result())
+    chosen, earlier = hand_in.chosen[name], before[name]
     known, path = earlier.delivery, chosen.upload.entry.path
     if not earlier.graded or chosen.digest == earlier.file_digest:
         return ""
@@ -21,8 +21,7 @@ def reason_to_ignore(name: str, hand_in: HandIn, before: Mapping[str, Result], o
     answers = len(chosen.notebook.answers)
     others = {other: c for other, c in hand_in.chosen.items() if other != name}
     with_first_work = any(
-        c.notebook.answers and not before.get(other, Result()).answered
-        for other, c in others.items()
+        c.notebook.answers and not before[other].answered for other, c in others.items()
     )
     blank_in_company = (
         answers == 0

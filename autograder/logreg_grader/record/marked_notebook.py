@@ -16,10 +16,10 @@ MARKER_ONLY = "marker-only"
 def marked_notebook(
     assignment: Assignment, cells: Sequence[Placed], outcome: Outcome, notes: Sequence[str]
 ) -> str:
-    written = [
-        _markdown("grader-notes", "**Notes from the grader**\n\n" + _as_text("\n".join(notes)))
-    ]
-    written = written if notes else []
+    written = []
+    if notes:
+        heading = "**Notes from the grader**\n\n"
+        written.append(_markdown("grader-notes", heading + _as_text("\n".join(notes))))
     for place, cell in enumerate(cells):
         slot = None if cell.slot is None else assignment.slots[cell.slot]
         if cell.slot is not None:

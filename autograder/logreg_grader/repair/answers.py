@@ -1,11 +1,10 @@
 """Finding each answer in a submission, wherever the student left it."""
 
 import difflib
-import re
 from collections.abc import Sequence
 
 from logreg_grader.assignment import Assignment, Exercise
-from logreg_grader.code_names import names_in
+from logreg_grader.code_names import functions_in, names_in
 from logreg_grader.repair.match import is_untouched, match_cells
 from logreg_grader.repair.read import Cell
 
@@ -77,10 +76,9 @@ class Layout:
         # An answer in a new cell counts even though the stub below it was left in place.
         new = [p for p in reversed(defining) if p < test and not self.cells[p].grade_id]
         # Further down, `accuracy = 0.9` is more likely a result than an answer.
-        definition = re.compile(rf"^def +{re.escape(exercise.name)}\b", re.MULTILINE)
         later = sorted(
             (p for p in {*defining, *marked} if p > test),
-            key=lambda p: (bool(definition.search(self.cells[p].source)), p),
+            key=lambda p: (exercise.name in functions_in(self.cells[p].source), p),
             reverse=True,
         )
         return next((p for p in in_time + new + later if not self.is_blank(p, exercise)), None)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from logreg_grader.assignment import Assignment, Slot
+from logreg_grader.code_names import functions_in
 from logreg_grader.repair.read import Cell
 
 _OPENING = 40
@@ -20,7 +21,7 @@ def match_cells(cells: Sequence[Cell], assignment: Assignment) -> list[int | Non
 def identify(cells: Sequence[Cell], assignments: Iterable[Assignment]) -> list[Assignment]:
     """The assignment with which these cells share most, and any that was pasted in with it."""
     code = "\n".join(cell.source for cell in cells if cell.is_code)
-    defined = set(re.findall(r"^def +(\w+)", code, re.MULTILINE))
+    defined = functions_in(code)
     answered = {a: sum(exercise.name in defined for exercise in a.exercises) for a in assignments}
     shared = Counter(
         {a: len(set(match_cells(cells, a)) - {None}) + 2 * answered[a] for a in answered}

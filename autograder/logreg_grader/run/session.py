@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from labkit.checking.attempt import Failure
 from logreg_grader.run.launch import Peer, launch
@@ -82,7 +82,6 @@ class Session:
     def request(self, name: str, *arguments: Any) -> Reply:
         if self._peer is None:
             self._lose()
-        assert self._peer
         message = io.BytesIO()
         _Pickler(message).dump((name, arguments))
         try:
@@ -109,7 +108,7 @@ class Session:
             with contextlib.suppress(RecursionError):
                 shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def _lose(self, cause: str = "made Python exit or crash") -> None:
+    def _lose(self, cause: str = "made Python exit or crash") -> NoReturn:
         self._watchdog.cause = self._watchdog.cause or cause
         self.close()
         raise Stopped(self._watchdog.cause)
