@@ -27,8 +27,8 @@ from devtools.sample_class import write_class
 from labkit.checking.attempt import attempt, quietly
 from labkit.exercises import catalogue
 from logreg_grader.bundled_files import LABKIT, PACKAGE
-from logreg_grader.judge.panel import usable_cores
-from logreg_grader.run.limits import MB
+from logreg_grader.files import MB
+from logreg_grader.judge.pool import usable_cores
 
 SEED = 2027
 

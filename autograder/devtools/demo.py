@@ -8,7 +8,7 @@ from pathlib import Path
 
 from devtools.references import assignments
 from devtools.sample_class import blank, code_cell, hand_in, place_of, solved, write_class
-from logreg_grader.run import confine
+from logreg_grader.sandbox import confine
 
 LOGREG = Path(sys.executable).with_name("logreg")
 

@@ -1,4 +1,4 @@
 """The `logreg` command. A submission flows one way, and the packages are named for its stations:
 
-collect -> repair -> run -> judge -> record -> report
+platforms -> collect -> repair -> sandbox -> judge -> store -> report, marking
 """

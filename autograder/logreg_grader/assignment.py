@@ -47,7 +47,7 @@ class Exercise:
 
 class Assignment:
     def __init__(self, path: Path, config: Config) -> None:
-        self.name = path.stem
+        self.name, self.folder = path.stem, path.parent
         self.content = path.read_bytes()
         self.digest = hashlib.sha256(self.content).hexdigest()
         try:
@@ -63,6 +63,11 @@ class Assignment:
     @property
     def release_text(self) -> str:
         return f"{nbformat.writes(self.released)}\n"
+
+    @cached_property
+    def public_files(self) -> dict[str, bytes]:
+        """What lies beside the student's copy, by relative path."""
+        return {}
 
     @cached_property
     def max_points(self) -> float:

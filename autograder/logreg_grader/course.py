@@ -20,8 +20,8 @@ from logreg_grader import bundled_files
 from logreg_grader.assignment import Assignment
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
-from logreg_grader.record import database
-from logreg_grader.run.limits import Limits
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.store import database
 
 
 class Course:

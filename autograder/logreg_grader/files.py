@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+MB = 1024 * 1024
+
 
 def write_whole(path: Path, content: str | bytes) -> None:
     data = content.encode("utf-8") if isinstance(content, str) else content

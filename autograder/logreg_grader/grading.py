@@ -10,36 +10,37 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from logreg_grader.assignment import Assignment
+from logreg_grader.authoring.validate import changed, validate
 from logreg_grader.collect.choose import TIMESTAMP, Chosen, HandIn, choose
-from logreg_grader.collect.entries import list_entries
 from logreg_grader.collect.resubmission import reason_to_ignore
-from logreg_grader.collect.students import Roll, Student, Upload
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.judge.job import Job
-from logreg_grader.judge.panel import Panel
-from logreg_grader.record import database
-from logreg_grader.record.recorder import Recorder, Ticket
-from logreg_grader.record.register import register
-from logreg_grader.record.result import Delivery, Result
-from logreg_grader.rehearsal import changed, rehearse
+from logreg_grader.judge.job import Job, NoOutcome
+from logreg_grader.judge.pool import JudgePool
+from logreg_grader.model import Student
+from logreg_grader.platforms.download import Roll, Upload
+from logreg_grader.platforms.entries import list_entries
+from logreg_grader.recorder import Recorder, Submission
 from logreg_grader.repair.schedule import schedule
-from logreg_grader.run.limits import Limits
-from logreg_grader.run.visible import visible_files
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.visible import visible_files
+from logreg_grader.store import database
+from logreg_grader.store.register import register
+from logreg_grader.store.result import Delivery, Result
+from logreg_grader.wording import words
 
 
 @dataclass
 class Tally:
     graded: int = 0
     unchanged: int = 0
-    student_seconds: float = 0
 
 
 class Grading:
     def __init__(
-        self, course: Course, panel: Panel, limits: Limits, secrets: Sequence[Path] = ()
+        self, course: Course, pool: JudgePool, limits: Limits, secrets: Sequence[Path] = ()
     ) -> None:
-        self._course, self._panel, self._limits = course, panel, limits
+        self._course, self._pool, self._limits = course, pool, limits
         self._visible = visible_files([course.root, *secrets])
         self._register_changes()
         self._recorder = Recorder(course, limits)
@@ -68,30 +69,27 @@ class Grading:
     def _register_changes(self) -> None:
         course, new = self._course, self._course.unregistered()
         for assignment in changed(new):
-            rehearse(assignment, self._panel, self._limits, self._visible)
+            validate(assignment, self._pool, self._limits, self._visible)
         with course.database.begin() as db:
             for assignment in new:
                 register(db, assignment, course.course_id)
                 database.put(db, "source", assignment.digest, assignment.name)
 
-    def _judge(self, tickets: Iterable[Ticket]) -> None:
-        for ticket, outcome in self._panel.judge_all((t, self._job(t)) for t in tickets):
-            if isinstance(outcome, str):
-                problem = (
-                    f"The grader failed on it, and will try again on the next run ({outcome})."
-                )
+    def _judge(self, tickets: Iterable[Submission]) -> None:
+        for ticket, outcome in self._pool.judge_all((t, self._job(t)) for t in tickets):
+            if isinstance(outcome, NoOutcome):
+                problem = f"The grader failed on it, and will try again on the next run ({words(outcome.reason)})."
                 self._recorder.refuse(ticket.student, ticket.assignment, problem)
             else:
                 self._recorder.record(ticket, outcome)
                 self._tally.graded += 1
-                self._tally.student_seconds += outcome.student_seconds
 
-    def _job(self, ticket: Ticket) -> Job:
+    def _job(self, ticket: Submission) -> Job:
         return schedule(ticket.notebook, ticket.assignment, self._limits, self._visible)
 
     def _class_tickets(
         self, roll: Roll, source: Path, on_student: Callable[[], None]
-    ) -> Iterator[Ticket]:
+    ) -> Iterator[Submission]:
         assignments = self._course.assignments
         due: set[str] = set()
         vague: list[tuple[Student, str, set[str | None]]] = []
@@ -121,7 +119,9 @@ class Grading:
                 db, "batch", {"notebooks": together, "not_graded": not_graded}, str(source)
             )
 
-    def _student_tickets(self, student: Student, hand_in: HandIn, source: Path) -> Iterator[Ticket]:
+    def _student_tickets(
+        self, student: Student, hand_in: HandIn, source: Path
+    ) -> Iterator[Submission]:
         before = {a.name: self._gradebook.result(student.id, a) for a in self._course.assignments}
         for assignment in self._course.assignments:
             earlier, chosen = before[assignment.name], hand_in.chosen.get(assignment.name)
@@ -146,7 +146,7 @@ class Grading:
             else:
                 yield ticket
 
-    def _outdated_tickets(self) -> Iterator[Ticket]:
+    def _outdated_tickets(self) -> Iterator[Submission]:
         assignments = {assignment.name: assignment for assignment in self._course.assignments}
         with self._course.database.connect() as db:
             outdated = [
@@ -186,9 +186,11 @@ class Grading:
         return choose(uploads, self._course.assignments)
 
 
-def _ticket(student: Student, assignment: Assignment, chosen: Chosen, delivery: Delivery) -> Ticket:
+def _ticket(
+    student: Student, assignment: Assignment, chosen: Chosen, delivery: Delivery
+) -> Submission:
     delivery = replace(delivery, notes=chosen.notes, concerns=chosen.concerns)
-    return Ticket(
+    return Submission(
         student,
         assignment,
         chosen.notebook,
@@ -201,7 +203,7 @@ def _ticket(student: Student, assignment: Assignment, chosen: Chosen, delivery: 
 
 def _stored_ticket(
     student: Student, assignment: Assignment, chosen: Chosen, earlier: Result
-) -> Ticket:
+) -> Submission:
     ticket = _ticket(student, assignment, chosen, earlier.delivery)
     if chosen.digest != earlier.delivery.digest:
         return ticket

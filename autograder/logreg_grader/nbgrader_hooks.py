@@ -12,14 +12,14 @@ from nbgrader.converters import NbGraderException
 from nbgrader.preprocessors import AssignLatePenalties, GetGrades, NbGraderPreprocessor
 from traitlets.config import Config
 
+from logreg_grader.authoring.handout import helper_files
 from logreg_grader.course import Course, locked
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
 from logreg_grader.grading import Grading
-from logreg_grader.handout import helper_files
-from logreg_grader.judge.panel import Panel
-from logreg_grader.record.marked_notebook import MARKER_ONLY
+from logreg_grader.judge.pool import JudgePool
 from logreg_grader.release import CODE_STUB
+from logreg_grader.store.marked_notebook import MARKER_ONLY
 
 
 def install(config: Config) -> None:
@@ -78,9 +78,9 @@ class ConfinedAutograder(NotebookExporter):
 
     @cached_property
     def _grading(self) -> Grading:
-        panel = Panel(trusted=self.config.Logreg.get("trusted") is True, size=1)
-        weakref.finalize(self, panel.close)
-        return Grading(self._course, panel, self._course.limits())
+        pool = JudgePool(trusted=self.config.Logreg.get("trusted") is True, size=1)
+        weakref.finalize(self, pool.close)
+        return Grading(self._course, pool, self._course.limits())
 
 
 class WithholdSecrets(NbGraderPreprocessor):  # type: ignore[misc]

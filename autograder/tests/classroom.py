@@ -11,11 +11,11 @@ from nbgrader.api import Gradebook
 from devtools.demo import LOGREG
 from devtools.references import assignments
 from devtools.sample_class import hand_in, place_of
-from logreg_grader.collect.students import read_roll
 from logreg_grader.course import open_course
 from logreg_grader.grading import Grading
+from logreg_grader.platforms.download import read_roll
 from logreg_grader.report.publish import publish
-from logreg_grader.run import confine
+from logreg_grader.sandbox import confine
 
 FIRST, SECOND, THIRD = assignments()
 TRUST = ["--trusted"] if confine.obstacle() else []
@@ -45,8 +45,8 @@ def read_csv(path):
 
 
 class Classroom:
-    def __init__(self, folder, panel):
-        self.folder, self.panel = folder, panel
+    def __init__(self, folder, pool):
+        self.folder, self.pool = folder, pool
         self.submissions, self.course = folder / "handed in", folder / "강의"
 
     def hand_in(self, notebook, student="s", assignment=FIRST):
@@ -57,7 +57,7 @@ class Classroom:
         with ExitStack() as stack:
             roll = read_roll(source, self.course, stack)
             course = stack.enter_context(open_course(self.course, create=True))
-            grading = Grading(course, self.panel, course.limits(**limits), [source])
+            grading = Grading(course, self.pool, course.limits(**limits), [source])
             tally = grading.grade_class(roll, source, lambda: None)
             publish(course)
         return tally

@@ -6,8 +6,8 @@ from hypothesis import settings
 
 from classroom import Classroom
 from devtools import stock
-from logreg_grader.judge.panel import Panel
-from logreg_grader.run import confine
+from logreg_grader.judge.pool import JudgePool
+from logreg_grader.sandbox import confine
 
 # Kernels and nbgrader find this environment's Python on PATH.
 os.environ.update(stock.ENVIRONMENT)
@@ -17,11 +17,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def panel():
-    with closing(Panel(trusted=confine.obstacle() is not None)) as shared:
+def pool():
+    with closing(JudgePool(trusted=confine.obstacle() is not None)) as shared:
         yield shared
 
 
 @pytest.fixture
-def room(tmp_path, panel):
-    return Classroom(tmp_path, panel)
+def room(tmp_path, pool):
+    return Classroom(tmp_path, pool)

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from classroom import FIRST, SECOND, TRUST, logreg, read_csv, write_zip
 from devtools.sample_class import blank, code_cell, hand_in, solved
-from logreg_grader.collect import entries
-from logreg_grader.collect.students import safe_id
 from logreg_grader.errors import Refusal
+from logreg_grader.platforms import entries
+from logreg_grader.platforms.download import safe_id
 
 RIGHT, SLIP = solved(FIRST), solved(FIRST, {"sigmoid": "def sigmoid(z):\n    return z"})
 

@@ -20,9 +20,9 @@ from devtools.references import solution
 from devtools.sample_class import solved
 from logreg_grader.bundled_files import SOURCES
 from logreg_grader.errors import Refusal
-from logreg_grader.judge.panel import Panel
-from logreg_grader.run import confine, visible
-from logreg_grader.run.plain import from_plain, to_plain
+from logreg_grader.judge.pool import JudgePool
+from logreg_grader.sandbox import confine, visible
+from logreg_grader.sandbox.plain import from_plain, to_plain
 
 confined = pytest.mark.skipif(confine.obstacle() is not None, reason="this system cannot confine")
 
@@ -153,7 +153,7 @@ def test_secrets_inside_a_readable_folder_are_carved_out(tmp_path, monkeypatch):
 def test_a_system_that_cannot_confine_refuses(monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
     with pytest.raises(Refusal, match=r"needs Linux.*--trusted"):
-        Panel(trusted=False)
+        JudgePool(trusted=False)
 
 
 def test_trusted_grading_needs_no_fork(room, tmp_path, monkeypatch):
@@ -170,9 +170,9 @@ def test_trusted_grading_needs_no_fork(room, tmp_path, monkeypatch):
 
 def test_a_judge_that_dies_leaves_the_notebook_ungraded_until_the_next_run(room):
     room.hand_in(solved(FIRST))
-    with closing(Panel(trusted=confine.obstacle() is not None, size=1)) as room.panel:
+    with closing(JudgePool(trusted=confine.obstacle() is not None, size=1)) as room.pool:
         room.grade()
-        room.panel._judges[0].kill()
+        room.pool._judges[0].kill()
         room.hand_in(solved(FIRST), "next")
         room.grade()
         assert room.row("next")["status"] == "not graded"

@@ -17,7 +17,7 @@ from devtools.references import solution
 from devtools.sample_class import blank, code_cell, hand_in, solved, write_class
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.record import database, gradebook
+from logreg_grader.store import database, gradebook
 
 WRONG = {"sigmoid": "def sigmoid(z):\n    return z"}
 WRITTEN = "why_weights_grow"

@@ -138,7 +138,7 @@ def test_data_equals_scikit_learns(ours, theirs):
 def test_conda_environment_is_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    students = project["dependencies"][:5]
+    students = project["dependencies"][:6]
     assert [name.replace("-base", "") for name in conda] == [
         f"python{project['requires-python']}",
         *students,

@@ -11,7 +11,7 @@ from classroom import FIRST, SECOND, Classroom, logreg, write_zip
 from devtools.sample_class import solved
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.report.sheet import Sheet
+from logreg_grader.platforms.sheet import Sheet
 from logreg_grader.report.upload import fill
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Lab (55),Current Score
@@ -29,8 +29,8 @@ MOODLE = """Identifier,"Full name","Email address",Status,Grade,"Maximum Grade",
 
 
 @pytest.fixture(scope="module")
-def graded(tmp_path_factory, panel):
-    room = Classroom(tmp_path_factory.mktemp("upload"), panel)
+def graded(tmp_path_factory, pool):
+    room = Classroom(tmp_path_factory.mktemp("upload"), pool)
     notebook = solved(FIRST)
     files = {f"s_{n}_1_lab.ipynb": notebook for n in (101, 102, 105)} | {"s_103_1_lab.ipynb": "{"}
     room.grade(write_zip(room.folder / "canvas.zip", files))

@@ -1,7 +1,21 @@
 """The course's helper: data, pictures, self-checks and hints. It holds no solutions."""
 
-from labkit import datasets, plots
-from labkit.checking.calls import check, check_hidden, hint, progress, ready
-from labkit.checking.exercise import Case
+from importlib import import_module
+from typing import Any
 
-__all__ = ["Case", "check", "check_hidden", "datasets", "hint", "plots", "progress", "ready"]
+# Each is imported on first use, so that a check does not wait for matplotlib.
+_HOMES = {
+    "Case": "checking.exercise",
+    "check": "checking.calls",
+    "check_hidden": "checking.calls",
+    "hint": "checking.calls",
+    "progress": "checking.calls",
+    "ready": "checking.calls",
+}
+__all__ = ["datasets", "plots", *_HOMES]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"labkit has no {name!r}")
+    return getattr(import_module(f"labkit.{_HOMES[name]}"), name)

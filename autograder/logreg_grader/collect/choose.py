@@ -10,13 +10,13 @@ from functools import cached_property
 from nbgrader.utils import parse_utc
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.collect.entries import MAX_FILE_MB, Entry, unzip
-from logreg_grader.collect.students import Upload
 from logreg_grader.errors import Unreadable
+from logreg_grader.files import MB
+from logreg_grader.platforms.download import Upload
+from logreg_grader.platforms.entries import MAX_FILE_MB, Entry, unzip
 from logreg_grader.repair.match import identify
 from logreg_grader.repair.read import read_cells
 from logreg_grader.repair.rebuild import Repaired, repair
-from logreg_grader.run.limits import MB
 
 _MAX_ZIP_DEPTH = 2
 _MAX_NOTEBOOKS = 100

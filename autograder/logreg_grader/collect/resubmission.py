@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from logreg_grader.collect.choose import HandIn
-from logreg_grader.record.result import Result
+from logreg_grader.store.result import Result
 
 
 def reason_to_ignore(name: str, hand_in: HandIn, before: Mapping[str, Result], origin: str) -> str:

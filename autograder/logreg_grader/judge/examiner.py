@@ -14,30 +14,31 @@ from typing import Any
 from labkit.checking.attempt import Failure, quietly
 from labkit.checking.verdict import CheckFailed, raised
 from labkit.exercises import catalogue
-from logreg_grader.judge.job import Job, Mark, Outcome, Question, Step
+from logreg_grader.judge.job import Job, NoOutcome, Outcome, Question, Step
 from logreg_grader.judge.wording import Wording, stopped_mark
-from logreg_grader.run.channel import Channel
-from logreg_grader.run.session import Session, Stopped
-from logreg_grader.run.shell import Shell
+from logreg_grader.model import Mark, Message
+from logreg_grader.sandbox.channel import Channel
+from logreg_grader.sandbox.session import Session, Stopped
+from logreg_grader.sandbox.shell import Shell
 
 # Once this many of the student's extra cells have hung, the rest get a second each.
 _PATIENCE = 2
 _FATAL = {"SystemExit": "made Python exit", "MemoryError": "asked for too much memory"}
 
 
-def serve_judge(channel: Channel, nursery: socket.socket | None) -> None:
+def serve_judge(channel: Channel, fork_server: socket.socket | None) -> None:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
     built_in = dict(catalogue())
     while True:
         job = pickle.loads(channel.receive())
         # A check remembers an instructor's own cases, which hold for that notebook alone.
         catalogue().update(built_in)
-        result: Outcome | str
+        result: Outcome | NoOutcome
         try:
-            with closing(Session(nursery, job.visible, job.limits)) as session:
+            with closing(Session(fork_server, job.visible, job.limits)) as session:
                 result = Examiner(job, session).examine()
         except Exception as error:
-            result = f"{type(error).__name__}: {error}"
+            result = NoOutcome(Message("stored.sentence", (f"{type(error).__name__}: {error}",)))
         channel.send(pickle.dumps(result))
 
 
@@ -83,8 +84,9 @@ class Examiner:
                 self._outcome.marks[step.place] = self._marks[-1]
             if step.place == step.question.settled_at:
                 self._settle(step.question)
-        self._outcome.notes = sorted(self._session.notes)
-        self._outcome.student_seconds = self._session.student_seconds
+        self._outcome.notes = [
+            Message("stored.sentence", (n,)) for n in sorted(self._session.notes)
+        ]
         return self._outcome
 
     def _run(self, step: Step, seconds: float) -> Failure | None:
@@ -112,7 +114,7 @@ class Examiner:
     def _run_answer(self, step: Step, question: Question) -> None:
         self._lost, self._failure, self._marks = None, None, []
         if question.blank:
-            self._lost = Mark("unanswered", hint="Not answered.")
+            self._lost = Mark("unanswered", hint=(Message("stored.sentence", ("Not answered.",)),))
             return
         try:
             self._session.advance(self._seconds, "use_settled", question.defines)
@@ -147,7 +149,11 @@ class Examiner:
             return self._failed(question.name, error)
         # As in nbgrader, a test that ends in a plain number gives that many points.
         if type(result) in (int, float) and 0 <= result < step.points:
-            return Mark("failed", float(result), "Part of this test passed.")
+            return Mark(
+                "failed",
+                float(result),
+                (Message("stored.sentence", ("Part of this test passed.",)),),
+            )
         return Mark("passed", step.points)
 
     def _evaluate(self, source: str) -> Any:
@@ -164,7 +170,9 @@ class Examiner:
             verdict = raised(name, Failure.of(error))
         # The message of an instructor's own assertion may quote hidden values.
         return (
-            self._wording.mark(verdict) if verdict else Mark("failed", hint="A test did not pass.")
+            self._wording.mark(verdict)
+            if verdict
+            else Mark("failed", hint=(Message("stored.sentence", ("A test did not pass.",)),))
         )
 
     def _settle(self, question: Question) -> None:

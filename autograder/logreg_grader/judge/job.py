@@ -1,12 +1,10 @@
 """What a judge is given, and what it gives back."""
 
 from dataclasses import dataclass, field
-from typing import Literal
 
-from logreg_grader.run.limits import Limits
-from logreg_grader.run.visible import Visible
-
-Status = Literal["passed", "failed", "unanswered", "error", "timeout", "manual"]
+from logreg_grader.model import Mark, Message
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.visible import Visible
 
 
 @dataclass(frozen=True)
@@ -40,21 +38,19 @@ class Job:
     visible: Visible
 
 
-@dataclass(frozen=True)
-class Mark:
-    status: Status
-    points: float = 0
-    hint: str = ""
-    # The question that names the slip, if one was recognised.
-    diagnosis: str = ""
-
-
 @dataclass
 class Outcome:
     """Marks and outputs go by their cell's place in the repaired notebook."""
 
     marks: dict[int, Mark] = field(default_factory=dict)
     outputs: dict[int, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    # Processor time inside the notebook's cells and functions, by the process's own account.
-    student_seconds: float = 0
+    # What was passed over: the routine, and what a person should look at.
+    notes: list[Message] = field(default_factory=list)
+    concerns: list[Message] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class NoOutcome:
+    """The grader, not the student, is why there are no marks."""
+
+    reason: Message

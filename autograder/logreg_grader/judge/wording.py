@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from labkit.checking.attempt import Failure
 from labkit.checking.verdict import Verdict
-from logreg_grader.judge.job import Mark, Status
-from logreg_grader.run.session import Stopped
+from logreg_grader.model import Mark, Message, Status
+from logreg_grader.sandbox.session import Stopped
 
 _LIBRARY_ERRORS = {"AxisError", "InvalidParameterError", "NotFittedError", "UFuncTypeError"}
 
@@ -30,7 +30,12 @@ class Wording:
         if finding and finding.name == "uses-global" and not self._quotes_source(finding.question):
             verdict = replace(verdict, finding=None)
         status: Status = "failed" if verdict.status == "waiting" else verdict.status
-        return Mark(status, 0, verdict.summary, verdict.finding.question if verdict.finding else "")
+        return Mark(
+            status,
+            0,
+            (Message("stored.sentence", (verdict.summary,)),),
+            Message("stored.sentence", (verdict.finding.question,)) if verdict.finding else None,
+        )
 
     def _vetted(self, failure: Failure) -> Failure:
         known = failure.kind in _LIBRARY_ERRORS or isinstance(
@@ -50,5 +55,10 @@ class Wording:
 def stopped_mark(stopped: Stopped, seconds: float) -> Mark:
     if stopped.timed_out:
         question = "Does every loop come to an end?"
-        return Mark("timeout", 0, f"Stopped after {seconds:g} seconds. {question}", question)
-    return Mark("error", 0, f"Stopped, because it {stopped}.")
+        return Mark(
+            "timeout",
+            0,
+            (Message("stored.sentence", (f"Stopped after {seconds:g} seconds. {question}",)),),
+            Message("stored.sentence", (question,)),
+        )
+    return Mark("error", 0, (Message("stored.sentence", (f"Stopped, because it {stopped}.",)),))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from logreg_grader.assignment import Assignment, Exercise
 from logreg_grader.code_names import names_in
+from logreg_grader.model import Message
 from logreg_grader.repair.answers import Layout
 from logreg_grader.repair.read import Cell
 
@@ -23,8 +24,12 @@ class Repaired:
     cells: list[Placed] = field(default_factory=list)
     # By exercise. An unanswered one is left out.
     answers: dict[str, str] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-    concerns: list[str] = field(default_factory=list)
+    # By written question: the pictures pasted into its answer, as data URLs by their names in it.
+    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
+    # Exercises of which the file holds no trace, as if it came from an earlier handout.
+    absent: set[str] = field(default_factory=set)
+    notes: list[Message] = field(default_factory=list)
+    concerns: list[Message] = field(default_factory=list)
 
     @property
     def has_remarks(self) -> bool:
@@ -86,20 +91,33 @@ class _Rebuilder:
         copies = layout.copies(exercise.slot)
         if not texts and not all(layout.is_blank(copy, exercise) for copy in copies):
             self._result.concerns.append(
-                f"A blank copy of {exercise.name} undoes the answer above it."
+                Message(
+                    "stored.sentence",
+                    (f"A blank copy of {exercise.name} undoes the answer above it.",),
+                )
             )
         elif len(copies) > 1:
             self._result.notes.append(
-                f"The answer cell of {exercise.name} is there {len(copies)} times."
+                Message(
+                    "stored.sentence",
+                    (f"The answer cell of {exercise.name} is there {len(copies)} times.",),
+                )
             )
         elif (
             slot.role == "answer"
             and texts
             and (list(texts) != copies or min(texts) > layout.test_position(exercise))
         ):
-            self._result.notes.append(f"The answer to {exercise.name} was found in another cell.")
+            self._result.notes.append(
+                Message(
+                    "stored.sentence",
+                    (f"The answer to {exercise.name} was found in another cell.",),
+                )
+            )
         elif slot.role == "answer" and not copies:
-            self._result.notes.append(f"The answer cell of {exercise.name} is missing.")
+            self._result.notes.append(
+                Message("stored.sentence", (f"The answer cell of {exercise.name} is missing.",))
+            )
 
     def _place(self, positions: Sequence[int]) -> None:
         for position in sorted(self._loose.keys() & set(positions)):
@@ -132,6 +150,16 @@ class _Rebuilder:
         ]:
             if indices:
                 slots = [self._assignment.slots[i] for i in indices]
-                notes.append(f"{what}: {', '.join(s.grade_id or s.cell_id for s in slots)}.")
+                notes.append(
+                    Message(
+                        "stored.sentence",
+                        (f"{what}: {', '.join(s.grade_id or s.cell_id for s in slots)}.",),
+                    )
+                )
         if not any(cell.grade_id for cell in layout.cells):
-            notes.append("The cells had lost nbgrader's metadata, and were recognised without it.")
+            notes.append(
+                Message(
+                    "stored.sentence",
+                    ("The cells had lost nbgrader's metadata, and were recognised without it.",),
+                )
+            )

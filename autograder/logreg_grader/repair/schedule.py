@@ -4,8 +4,8 @@ from logreg_grader.assignment import Assignment
 from logreg_grader.code_names import names_in
 from logreg_grader.judge.job import Job, Question, Step
 from logreg_grader.repair.rebuild import Repaired
-from logreg_grader.run.limits import Limits
-from logreg_grader.run.visible import Visible
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.visible import Visible
 
 
 def schedule(notebook: Repaired, assignment: Assignment, limits: Limits, visible: Visible) -> Job:

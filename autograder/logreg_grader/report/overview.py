@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.collect.students import Student
-from logreg_grader.report.standings import Paper, Standing
+from logreg_grader.model import Student
+from logreg_grader.store.marks import NotebookMarks, StudentMarks
 
 BINS = 10
 
@@ -16,7 +16,7 @@ def points_text(points: float, awaiting: float = 0) -> str:
     return f"{text} (+{awaiting:g} to mark)" if awaiting else text
 
 
-def paper_text(paper: Paper) -> str:
+def paper_text(paper: NotebookMarks) -> str:
     return "not graded" if paper.not_graded else points_text(paper.points, paper.awaiting)
 
 
@@ -66,7 +66,7 @@ class Overview:
     def attention(self) -> list[Row]:
         return sorted((r for r in self.rows if r.concerns), key=lambda row: not row.not_graded)
 
-    def add(self, standing: Standing) -> None:
+    def add(self, standing: StudentMarks) -> None:
         papers = standing.papers.values()
         for paper in papers:
             self._add_paper(paper)
@@ -83,7 +83,7 @@ class Overview:
             )
         )
 
-    def _add_paper(self, paper: Paper) -> None:
+    def _add_paper(self, paper: NotebookMarks) -> None:
         summary = self._summaries[paper.name]
         if paper.not_graded:
             summary.not_graded += 1

@@ -7,11 +7,11 @@ from markupsafe import Markup, escape
 
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.record import database
-from logreg_grader.record.lateness import apply_late_penalties
 from logreg_grader.report.overview import Overview, points_text
-from logreg_grader.report.standings import standings
 from logreg_grader.report.tables import Tables
+from logreg_grader.store import database
+from logreg_grader.store.lateness import apply_late_penalties
+from logreg_grader.store.marks import class_marks
 
 
 def publish(course: Course) -> Overview:
@@ -22,7 +22,7 @@ def publish(course: Course) -> Overview:
         ]
     overview = Overview(course.assignments, list(dict.fromkeys(other_files)))
     tables, pages = Tables(course.assignments), _pages()
-    for standing in standings(course):
+    for standing in class_marks(course):
         overview.add(standing)
         tables.add(standing)
         page = pages.get_template("feedback.html").render(standing=standing)

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.report.standings import Standing
+from logreg_grader.store.marks import StudentMarks
 
 
 class Table:
@@ -38,7 +38,7 @@ class Tables:
             ["student", "name", *self._names, "total", "points_to_mark", "status", "notes"]
         )
 
-    def add(self, standing: Standing) -> None:
+    def add(self, standing: StudentMarks) -> None:
         student, papers = standing.student, standing.papers
         for paper in papers.values():
             for line in paper.lines:

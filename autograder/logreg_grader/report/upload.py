@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.record import database
-from logreg_grader.report.sheet import Person, Sheet
-from logreg_grader.report.standings import Paper, Standing, standings
+from logreg_grader.platforms.sheet import Person, Sheet
+from logreg_grader.store import database
+from logreg_grader.store.marks import NotebookMarks, StudentMarks, class_marks
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Filling:
 
 
 def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bool) -> Filling:
-    everyone = list(standings(course))
+    everyone = list(class_marks(course))
     pairs = _match(sheet, everyone)
     matched = [standing for _, standing in pairs if standing]
     if not matched:
@@ -54,12 +54,14 @@ def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bo
     return filling
 
 
-def _match(sheet: Sheet, everyone: Sequence[Standing]) -> list[tuple[Person, Standing | None]]:
+def _match(
+    sheet: Sheet, everyone: Sequence[StudentMarks]
+) -> list[tuple[Person, StudentMarks | None]]:
     by_platform = {
         s.student.platform_id: s for s in everyone if s.student.platform == sheet.platform
     }
     by_folder = {s.student.name: s for s in everyone if not s.student.platform}
-    pairs: list[tuple[Person, Standing | None]] = []
+    pairs: list[tuple[Person, StudentMarks | None]] = []
     owners: dict[str, Person] = {}
     for person in sheet.people:
         found = by_platform.get(person.platform_id)
@@ -76,7 +78,9 @@ def _match(sheet: Sheet, everyone: Sequence[Standing]) -> list[tuple[Person, Sta
     return pairs
 
 
-def _reason_to_leave(present: str, papers: Sequence[Paper], provisional: bool) -> str | None:
+def _reason_to_leave(
+    present: str, papers: Sequence[NotebookMarks], provisional: bool
+) -> str | None:
     if not papers:
         return "Left as they were: in the sheet, but no submission"
     if present.casefold() == "ex":
@@ -96,7 +100,7 @@ def _named(course: Course, wanted: Sequence[str]) -> list[str]:
     return [name for name in known if name in wanted or "all" in wanted]
 
 
-def _evident(course: Course, matched: Sequence[Standing]) -> list[str]:
+def _evident(course: Course, matched: Sequence[StudentMarks]) -> list[str]:
     """The notebooks that the sheet must be for, if the submissions leave no doubt."""
     counts = Counter(
         name for s in matched for name, p in s.papers.items() if p.result.answered or p.not_graded

@@ -8,6 +8,7 @@ from typing import Any
 from logreg_grader.assignment import Assignment
 from logreg_grader.judge.job import Outcome
 from logreg_grader.repair.rebuild import Placed
+from logreg_grader.wording import words
 
 # Marks a cell that students must not get back.
 MARKER_ONLY = "marker-only"
@@ -37,7 +38,7 @@ def marked_notebook(
         if built["cell_type"] == "code":
             text = outcome.outputs.get(place, "")
             if mark := outcome.marks.get(place):
-                text = f"{mark.status}: {mark.hint}" if mark.hint else mark.status
+                text = f"{mark.status}: {words(*mark.hint)}" if mark.hint else mark.status
             built["outputs"] = [{"output_type": "stream", "name": "stdout", "text": text}] * bool(
                 text
             )

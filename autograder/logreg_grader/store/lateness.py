@@ -7,7 +7,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Engine, or_, select
 from traitlets.config import Config
 
-from logreg_grader.record.gradebook import ASSIGNMENTS, NOTEBOOKS, SUBMISSIONS, SUBMITTED
+from logreg_grader.store.gradebook import ASSIGNMENTS, NOTEBOOKS, SUBMISSIONS, SUBMITTED
 
 
 def apply_late_penalties(engine: Engine, url: str, config: Config) -> None:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-MB = 1024 * 1024
+from logreg_grader.files import MB
+
 MAX_THREADS = 64
 MAX_FILES = 1000
 MAX_REPLY_BYTES = 16 * MB

@@ -9,9 +9,9 @@ from nbgrader import api
 from sqlalchemy import Boolean, Connection, Engine, and_, bindparam, insert, select, update
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.collect.students import Student
-from logreg_grader.record import database
-from logreg_grader.record.result import Result
+from logreg_grader.model import Student
+from logreg_grader.store import database
+from logreg_grader.store.result import Result
 
 CELLS, COMMENTS, GRADES = api.BaseCell.__table__, api.Comment.__table__, api.Grade.__table__
 ASSIGNMENTS, NOTEBOOKS = api.Assignment.__table__, api.Notebook.__table__

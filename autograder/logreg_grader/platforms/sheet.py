@@ -9,7 +9,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 from logreg_grader.errors import Refusal
-from logreg_grader.run.limits import MB
+from logreg_grader.files import MB
 
 MAX_SHEET_MB = 20
 _CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")

@@ -18,11 +18,11 @@ import numpy as np
 
 from labkit.checking.attempt import Failure, quietly
 from labkit.checking.outside_names import outside_names
-from logreg_grader.run.channel import Channel
-from logreg_grader.run.confine import confine
-from logreg_grader.run.limits import MB
-from logreg_grader.run.plain import to_plain
-from logreg_grader.run.shell import Shell
+from logreg_grader.files import MB
+from logreg_grader.sandbox.channel import Channel
+from logreg_grader.sandbox.confine import confine
+from logreg_grader.sandbox.plain import to_plain
+from logreg_grader.sandbox.shell import Shell
 
 
 class CappedOutput(io.StringIO):

@@ -4,19 +4,20 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from logreg_grader.assignment import Assignment, Exercise
-from logreg_grader.collect.students import Student
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.judge.job import Mark, Outcome
-from logreg_grader.record.gradebook import Gradebook
-from logreg_grader.record.marked_notebook import marked_notebook
-from logreg_grader.record.result import Answer, Delivery, Result
+from logreg_grader.judge.job import Outcome
+from logreg_grader.model import Mark, Student
 from logreg_grader.repair.rebuild import Repaired, repair
-from logreg_grader.run.limits import Limits
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.store.gradebook import Gradebook
+from logreg_grader.store.marked_notebook import marked_notebook
+from logreg_grader.store.result import Answer, Delivery, Result
+from logreg_grader.wording import words
 
 
 @dataclass(frozen=True)
-class Ticket:
+class Submission:
     """All that waits, while a notebook is with the judge, to be recorded with its outcome."""
 
     student: Student
@@ -33,18 +34,18 @@ class Recorder:
         self._course, self._limits = course, repr(limits)
         self.gradebook = Gradebook(course.database)
 
-    def is_current(self, ticket: Ticket, result: Result) -> bool:
+    def is_current(self, ticket: Submission, result: Result) -> bool:
         now = (ticket.file_digest, self._course.tests_digest(ticket.assignment), self._limits)
         marked = self._course.notebook_path("autograded", ticket.student.id, ticket.assignment)
         return (result.file_digest, result.tests_digest, result.limits) == now and marked.exists()
 
-    def confirm(self, ticket: Ticket, result: Result) -> None:
+    def confirm(self, ticket: Submission, result: Result) -> None:
         """The same file has come again, perhaps under another name or on another day."""
         now = replace(result, delivery=ticket.delivery, problem=ticket.problem)
         if now != result or ticket.timestamp:
             self.gradebook.save(ticket.student, ticket.assignment, now, timestamp=ticket.timestamp)
 
-    def record(self, ticket: Ticket, outcome: Outcome) -> None:
+    def record(self, ticket: Submission, outcome: Outcome) -> None:
         assignment, notebook = ticket.assignment, ticket.notebook
         marks = {notebook.cells[place].slot: mark for place, mark in outcome.marks.items()}
         result = Result(
@@ -52,8 +53,8 @@ class Recorder:
             self._course.tests_digest(assignment),
             self._limits,
             ticket.delivery,
-            notes=notebook.notes + outcome.notes,
-            concerns=notebook.concerns,
+            notes=[words(n) for n in notebook.notes + outcome.notes],
+            concerns=[words(n) for n in notebook.concerns + outcome.concerns],
             problem=ticket.problem,
         )
         scores: dict[str, float | None] = {}
@@ -92,7 +93,12 @@ def _answer(exercise: Exercise, notebook: Repaired, marks: list[Mark]) -> Answer
     text = notebook.answers.get(exercise.name, "")
     worst = next((mark for mark in marks if mark.status != "passed"), None)
     if worst:
-        return Answer(text, worst.status, worst.hint, worst.diagnosis)
+        return Answer(
+            text,
+            worst.status,
+            words(*worst.hint),
+            words(worst.diagnosis) if worst.diagnosis else "",
+        )
     if exercise.manual or not marks:
         return Answer(text, "manual", "" if text else "Not answered.")
     return Answer(text, "passed")

@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from logreg_grader.collect.entries import Entry, list_entries
 from logreg_grader.errors import Refusal
+from logreg_grader.model import Student
+from logreg_grader.platforms.entries import Entry, list_entries
 
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
 _CANVAS = re.compile(
@@ -20,14 +21,6 @@ _CANVAS = re.compile(
 # The formgrader writes ids into HTML, scripts, URLs and glob patterns as they are.
 _UNSAFE = re.compile(r"""[\x00-\x1f\x7f<>"&\\/*?\[\]{}:|%#`\u2028\u2029]|^[. ]|[. ]$""")
 _MAX_ID_BYTES = 100
-
-
-@dataclass(frozen=True)
-class Student:
-    id: str
-    name: str
-    platform: str = ""
-    platform_id: str = ""
 
 
 @dataclass(frozen=True)

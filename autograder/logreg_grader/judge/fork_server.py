@@ -1,6 +1,6 @@
 """The entry point of every helper process.
 
-As a nursery it loads the libraries once and forks a judge or a student process on request. All it
+As a fork_server it loads the libraries once and forks a judge or a student process on request. All it
 is ever told is which of the two, so a student's process inherits no secret.
 """
 
@@ -13,9 +13,9 @@ import sys
 import traceback
 
 from logreg_grader.judge.examiner import serve_judge
-from logreg_grader.run import confine
-from logreg_grader.run.channel import Channel
-from logreg_grader.run.worker import Worker
+from logreg_grader.sandbox import confine
+from logreg_grader.sandbox.channel import Channel
+from logreg_grader.sandbox.worker import Worker
 
 
 def _warm_up() -> None:
@@ -24,6 +24,7 @@ def _warm_up() -> None:
     from sklearn import dummy, metrics, model_selection, multiclass, pipeline, preprocessing
     from sklearn.linear_model import LogisticRegression
 
+    from labkit import plots  # noqa: F401
     from labkit.exercises import catalogue
 
     catalogue()
@@ -35,20 +36,20 @@ def _warm_up() -> None:
     confine.system_call_filter()
 
 
-def _serve(role: str, channel: Channel, worker: Worker, nursery: socket.socket | None) -> None:
+def _serve(role: str, channel: Channel, worker: Worker, fork_server: socket.socket | None) -> None:
     channel.send(str(os.getpid()).encode())
     try:
         if role == "judge":
-            serve_judge(channel, nursery)
+            serve_judge(channel, fork_server)
         else:
-            if nursery:
-                nursery.close()
-            worker.serve(channel, confined=nursery is not None)
+            if fork_server:
+                fork_server.close()
+            worker.serve(channel, confined=fork_server is not None)
     except (EOFError, BrokenPipeError, KeyboardInterrupt):
         pass
 
 
-def _nursery(requests: socket.socket, grader: int) -> None:
+def _fork_server(requests: socket.socket, grader: int) -> None:
     confine.die_with(grader)
     worker, own_pid = Worker(), os.getpid()
     _warm_up()
@@ -57,7 +58,7 @@ def _nursery(requests: socket.socket, grader: int) -> None:
     gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     # Judges ask for student processes through a socket of their own.
-    from_judges, to_nursery = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+    from_judges, to_fork_server = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     while True:
         for source in select.select([requests, from_judges], [], [])[0]:
             role, pipes, _, _ = socket.recv_fds(source, 16, 2)
@@ -69,7 +70,7 @@ def _nursery(requests: socket.socket, grader: int) -> None:
                     from_judges.close()
                     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                     confine.die_with(own_pid)
-                    _serve(role.decode(), Channel(*pipes), worker, to_nursery)
+                    _serve(role.decode(), Channel(*pipes), worker, to_fork_server)
                 except BaseException:
                     traceback.print_exc()
                 finally:
@@ -80,8 +81,8 @@ def _nursery(requests: socket.socket, grader: int) -> None:
 
 def main() -> None:
     role, *numbers = sys.argv[1:]
-    if role == "nursery":
-        _nursery(socket.socket(fileno=int(numbers[0])), int(numbers[1]))
+    if role == "fork_server":
+        _fork_server(socket.socket(fileno=int(numbers[0])), int(numbers[1]))
         return
     gc.enable()
     channel = Channel(os.dup(0), os.dup(1))

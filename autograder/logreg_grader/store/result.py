@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from logreg_grader.judge.job import Status
+from logreg_grader.model import Status
 
 
 @dataclass

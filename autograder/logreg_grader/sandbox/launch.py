@@ -1,4 +1,4 @@
-"""Starting judges and student processes: forked from a warm nursery, or from scratch."""
+"""Starting judges and student processes: forked from a warm fork_server, or from scratch."""
 
 import contextlib
 import os
@@ -11,12 +11,12 @@ from typing import Any, Literal
 
 import psutil
 
-from logreg_grader.run.channel import Channel
+from logreg_grader.sandbox.channel import Channel
 
 Role = Literal["judge", "student"]
 
 # Imports make many objects and no garbage, so the collector waits until they are done.
-_ENTRY = "import gc; gc.disable(); from logreg_grader.run.nursery import main; main()"
+_ENTRY = "import gc; gc.disable(); from logreg_grader.judge.fork_server import main; main()"
 # -P keeps the current folder, which may hold submissions, off the import path.
 _COMMAND = [sys.executable, "-P", "-c", _ENTRY]
 _SETTINGS = {
@@ -51,7 +51,7 @@ class Peer:
             self.process.wait()
 
 
-def start_nursery() -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
+def start_fork_server() -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
     """A process that has the libraries loaded, and none of the instructor's files or variables."""
     ours, theirs = socket.socketpair(socket.AF_UNIX, socket.SOCK_SEQPACKET)
     environment = {
@@ -62,7 +62,7 @@ def start_nursery() -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
     }
     with theirs:
         process = subprocess.Popen(
-            [*_COMMAND, "nursery", str(theirs.fileno()), str(os.getpid())],
+            [*_COMMAND, "fork_server", str(theirs.fileno()), str(os.getpid())],
             pass_fds=[theirs.fileno()],
             env=environment,
             cwd="/",
@@ -73,15 +73,15 @@ def start_nursery() -> tuple[socket.socket, "subprocess.Popen[bytes]"]:
     return ours, process
 
 
-def launch(role: Role, nursery: socket.socket | None) -> Peer:
-    """Without a nursery the process is a new interpreter, which needs no fork."""
+def launch(role: Role, fork_server: socket.socket | None) -> Peer:
+    """Without a fork_server the process is a new interpreter, which needs no fork."""
     their_read, our_write = os.pipe()
     our_read, their_write = os.pipe()
     channel = Channel(our_read, our_write)
     spawned: Any = None
     try:
-        if nursery:
-            socket.send_fds(nursery, [role.encode()], [their_read, their_write])
+        if fork_server:
+            socket.send_fds(fork_server, [role.encode()], [their_read, their_write])
         else:
             environment = {**os.environ, **_SETTINGS}
             environment.pop("NBGRADER_EXECUTION", None)
@@ -93,4 +93,4 @@ def launch(role: Role, nursery: socket.socket | None) -> Peer:
         os.close(their_write)
     # Its first message comes before any student code has run, and says that it is ready.
     pid = int(channel.receive())
-    return Peer(channel, spawned or psutil.Process(pid), spawned=not nursery)
+    return Peer(channel, spawned or psutil.Process(pid), spawned=not fork_server)

@@ -13,7 +13,8 @@ from typing import Any
 
 import psutil
 
-from logreg_grader.run.limits import MB, Limits
+from logreg_grader.files import MB
+from logreg_grader.sandbox.limits import Limits
 
 # Landlock's system calls have the same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446

@@ -15,12 +15,12 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from labkit.checking.attempt import Failure
-from logreg_grader.run.launch import Peer, launch
-from logreg_grader.run.limits import MAX_REPLY_BYTES, Limits
-from logreg_grader.run.plain import from_plain
-from logreg_grader.run.remote import Remote, number_of
-from logreg_grader.run.visible import Visible
-from logreg_grader.run.watchdog import TOO_SLOW, Watchdog
+from logreg_grader.sandbox.launch import Peer, launch
+from logreg_grader.sandbox.limits import MAX_REPLY_BYTES, Limits
+from logreg_grader.sandbox.plain import from_plain
+from logreg_grader.sandbox.remote import Remote, number_of
+from logreg_grader.sandbox.visible import Visible
+from logreg_grader.sandbox.watchdog import TOO_SLOW, Watchdog
 
 _NOTES = {
     "shell": "A shell command (a line with !) was passed over.",
@@ -46,8 +46,8 @@ class Reply:
 
 
 class Session:
-    def __init__(self, nursery: socket.socket | None, visible: Visible, limits: Limits) -> None:
-        self._nursery, self._visible, self._limits = nursery, visible, limits
+    def __init__(self, fork_server: socket.socket | None, visible: Visible, limits: Limits) -> None:
+        self._fork_server, self._visible, self._limits = fork_server, visible, limits
         self._history: list[tuple[Any, ...]] = []
         self._peer: Peer | None = None
         self._end = time.monotonic() + limits.notebook_seconds
@@ -115,7 +115,7 @@ class Session:
 
     def _revive(self) -> None:
         while self._peer is None:
-            self._peer = launch("student", self._nursery)
+            self._peer = launch("student", self._fork_server)
             self._scratch = Path(tempfile.mkdtemp(prefix="logreg-"))
             self._watchdog = Watchdog(self._peer, self._scratch, self._limits)
             self._peer.channel.send(pickle.dumps((str(self._scratch), self._visible, self._limits)))

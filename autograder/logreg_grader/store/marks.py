@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.collect.students import Student
 from logreg_grader.course import Course
-from logreg_grader.record import database
-from logreg_grader.record.gradebook import (
+from logreg_grader.model import Student
+from logreg_grader.store import database
+from logreg_grader.store.gradebook import (
     CELLS,
     COMMENTS,
     GRADES,
@@ -20,11 +20,11 @@ from logreg_grader.record.gradebook import (
     SUBMITTED,
     stored_result,
 )
-from logreg_grader.record.result import Answer, Result
+from logreg_grader.store.result import Answer, Result
 
 
 @dataclass(frozen=True)
-class Line:
+class ExerciseMark:
     """One exercise. Its points are None until it has been marked."""
 
     name: str
@@ -38,11 +38,11 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Paper:
+class NotebookMarks:
     """One student's copy of one notebook."""
 
     name: str
-    lines: list[Line]
+    lines: list[ExerciseMark]
     result: Result
     penalty: float
 
@@ -99,9 +99,9 @@ class Paper:
 
 
 @dataclass(frozen=True)
-class Standing:
+class StudentMarks:
     student: Student
-    papers: dict[str, Paper] = field(default_factory=dict)
+    papers: dict[str, NotebookMarks] = field(default_factory=dict)
 
     @property
     def points(self) -> float:
@@ -116,7 +116,7 @@ class Standing:
         return any(paper.not_graded for paper in self.papers.values())
 
 
-def standings(course: Course) -> Iterator[Standing]:
+def class_marks(course: Course) -> Iterator[StudentMarks]:
     with course.database.connect() as db:
         comments = {
             (row.student_id, row.notebook, row.cell): row.manual_comment
@@ -127,7 +127,7 @@ def standings(course: Course) -> Iterator[Standing]:
         ):
             grades = {(row.notebook, row.cell): row for row in rows}
             known = database.get(db, "student", student_id)
-            standing = Standing(Student(**known) if known else Student(student_id, student_id))
+            standing = StudentMarks(Student(**known) if known else Student(student_id, student_id))
             for assignment in course.assignments:
                 own = {cell: row for (name, cell), row in grades.items() if name == assignment.name}
                 if own:
@@ -159,7 +159,7 @@ def _paper(
     assignment: Assignment,
     grades: dict[str, Any],
     comments: dict[tuple[str, str, str], str],
-) -> Paper:
+) -> NotebookMarks:
     result = stored_result(db, student_id, assignment) or Result(
         problem="Autograding did not finish."
     )
@@ -173,7 +173,7 @@ def _paper(
                 if slot.grade_id in grades
             )
             lines.append(
-                Line(
+                ExerciseMark(
                     exercise.name,
                     None if None in scores or overshoots else sum(score or 0 for score in scores),
                     sum(slot.points for slot in slots),
@@ -186,7 +186,7 @@ def _paper(
                 )
             )
     penalty = next(iter(grades.values())).late_submission_penalty or 0
-    return Paper(assignment.name, lines, result, penalty)
+    return NotebookMarks(assignment.name, lines, result, penalty)
 
 
 def _score(grade: Any, autograded: bool) -> float | None:

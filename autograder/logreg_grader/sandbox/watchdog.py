@@ -9,8 +9,9 @@ from pathlib import Path
 
 import psutil
 
-from logreg_grader.run.launch import Peer
-from logreg_grader.run.limits import MAX_FILES, MAX_THREADS, MB, Limits
+from logreg_grader.files import MB
+from logreg_grader.sandbox.launch import Peer
+from logreg_grader.sandbox.limits import MAX_FILES, MAX_THREADS, Limits
 
 _INTERVAL = 0.05
 TOO_SLOW = "ran past the time limit"

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from logreg_grader.errors import Refusal, Unreadable
-from logreg_grader.run.limits import MB
+from logreg_grader.files import MB
 
 MAX_FILES = 200_000
 MAX_TOTAL_GB = 50

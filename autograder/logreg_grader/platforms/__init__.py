@@ -1,0 +1,1 @@
+"""Learning platforms: reading a download, filling a grade sheet, packing feedback."""
