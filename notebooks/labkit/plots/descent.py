@@ -3,23 +3,20 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import ipywidgets
 import numpy as np
-from IPython.display import display
 from matplotlib.colors import LinearSegmentedColormap
 
 from labkit.datasets import Array
+from labkit.plots.sliders import Slider, slider_figure
 from labkit.plots.style import (
     COLOURS,
     DASHES,
     GREY,
     INK,
-    Show,
     draw_boundary,
     figure,
     grid_around,
     scatter_classes,
-    with_sliders,
 )
 
 Function = Callable[..., Any]
@@ -34,35 +31,44 @@ def points_1d(x: Array, y: Array) -> None:
 
 
 def sigmoid_1d(
-    x: Array,
-    y: Array,
-    sigmoid: Function,
-    models: Mapping[str, tuple[float, float]],
-    show: Show = display,
+    x: Array, y: Array, sigmoid: Function, models: Mapping[str, tuple[float, float]]
 ) -> None:
     """One curve for each named (w, b)."""
-    crossings = [
-        f"{name} crosses 0.5 at x = {-b / w:.2f}" if w else f"{name} is flat"
-        for name, (w, b) in models.items()
-    ]
-    words = f"The probability of class 1 over the six points: {'; '.join(crossings)}."
-    line = np.linspace(0, 10, 200)
-    with figure(words, show=show) as axes:
-        scatter_classes(axes, [x, y], y)
-        axes.axhline(0.5, color=GREY, linewidth=0.6)
+    crossings = "; ".join(f"{name} {_crossing(w, b)}" for name, (w, b) in models.items())
+    with figure(f"The probability of class 1 over the six points: {crossings}.") as axes:
+        _draw_labels(axes, x, y)
         for (name, (w, b)), colour, dash in zip(models.items(), (INK, GREY), DASHES, strict=False):
-            axes.plot(line, sigmoid(w * line + b), color=colour, linestyle=dash, label=name)
-            if w:
-                axes.axvline(-b / w, color=colour, linestyle=dash, linewidth=1)
-        axes.set(xlabel="feature $x$", ylabel="probability of class 1", xlim=(0, 10))
+            _draw_sigmoid(axes, sigmoid, w, b, name, color=colour, linestyle=dash)
 
 
 def sigmoid_sliders(x: Array, y: Array, sigmoid: Function) -> None:
-    with_sliders(
-        lambda show, w, b: sigmoid_1d(x, y, sigmoid, {"the curve": (w, b)}, show),
-        w=ipywidgets.FloatSlider(1, min=-4, max=4, step=0.25),
-        b=ipywidgets.FloatSlider(-5, min=-20, max=20, step=0.5),
-    )
+    def draw(axes: Any, w: float, b: float) -> str:
+        _draw_sigmoid(axes, sigmoid, w, b, "the curve", color=INK)
+        return f"With w = {w:g} and b = {b:g}, the curve {_crossing(w, b)}."
+
+    sliders = [
+        Slider("w", [-4, -2, -1, -0.5, 0, 0.5, 1, 2, 4], start=1),
+        Slider("b", [-20, -15, -10, -5, -2.5, 0, 2.5, 5, 10, 15, 20], start=-5),
+    ]
+    with slider_figure(draw, sliders) as axes:
+        _draw_labels(axes, x, y)
+
+
+def _crossing(w: float, b: float) -> str:
+    return f"crosses 0.5 at x = {-b / w:z.2f}" if w else "is flat"
+
+
+def _draw_labels(axes: Any, x: Array, y: Array) -> None:
+    scatter_classes(axes, [x, y], y)
+    axes.axhline(0.5, color=GREY, linewidth=0.6)
+    axes.set(xlabel="feature $x$", ylabel="probability of class 1", xlim=(0, 10))
+
+
+def _draw_sigmoid(axes: Any, sigmoid: Function, w: float, b: float, name: str, **look: Any) -> None:
+    line = np.linspace(0, 10, 200)
+    axes.plot(line, sigmoid(w * line + b), label=name, **look)
+    if w:
+        axes.axvline(-b / w, linewidth=1, **look)
 
 
 def points_3d(X: Array, y: Array, model: tuple[Function, Array, float] | None = None) -> None:

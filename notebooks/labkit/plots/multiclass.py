@@ -3,20 +3,17 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-import ipywidgets
 import numpy as np
-from IPython.display import display
 
 from labkit.datasets import Array
+from labkit.plots.sliders import Slider, slider_figure
 from labkit.plots.style import (
     COLOURS,
     GREY,
     INK,
-    Show,
     figure,
-    grid_around,
     scatter_classes,
-    with_sliders,
+    shade_regions,
 )
 
 SPECIES = ("setosa", "versicolor", "virginica")
@@ -35,31 +32,29 @@ def flowers(X: Array, y: Array) -> None:
 
 
 def regions(
-    models: Mapping[str, Any],
-    X_train: Array,
-    y_train: Array,
-    X_test: Array,
-    y_test: Array,
-    show: Show = display,
+    models: Mapping[str, Any], X_train: Array, y_train: Array, X_test: Array, y_test: Array
 ) -> None:
-    X, y = np.vstack([X_train, X_test]), np.append(y_train, y_test)
-    first, second, points = grid_around(X, steps=300)
+    size = (6.4, 4.2) if len(models) == 1 else (9, 4.2)
+    with figure(_scores(models, X_test, y_test), len(models), size, squeeze=False) as panels:
+        for axes, (name, model) in zip(panels[0], models.items(), strict=True):
+            shade_regions(axes, model.predict, np.vstack([X_train, X_test]))
+            _draw_flowers(axes, X_train, y_train, X_test, y_test)
+            axes.set(title=name)
+
+
+def _scores(models: Mapping[str, Any], X_test: Array, y_test: Array) -> str:
     scores = "; ".join(
         f"{name} gets {np.sum(model.predict(X_test) == y_test)} of {len(y_test)} right"
         for name, model in models.items()
     )
-    words = f"Each shaded region is given to one species. Of the ringed test flowers, {scores}."
-    size = (6.4, 4.2) if len(models) == 1 else (9, 4.2)
-    with figure(words, len(models), size, show, squeeze=False) as panels:
-        for axes, (name, model) in zip(panels[0], models.items(), strict=True):
-            winners = model.predict(points).reshape(first.shape)
-            for label, colour in enumerate(COLOURS):
-                axes.contourf(
-                    first, second, winners == label, [0.5, 1.5], colors=colour, alpha=0.18
-                )
-            scatter_classes(axes, list(X.T), y, SPECIES, s=32)
-            axes.scatter(*X_test.T, s=95, facecolors="none", edgecolors=INK, lw=0.7, label="test")
-            axes.set(title=name, **_PETALS)
+    return f"Each shaded region is given to one species. Of the ringed test flowers, {scores}."
+
+
+def _draw_flowers(axes: Any, X_train: Array, y_train: Array, X_test: Array, y_test: Array) -> None:
+    X, y = np.vstack([X_train, X_test]), np.append(y_train, y_test)
+    scatter_classes(axes, list(X.T), y, SPECIES, s=32)
+    axes.scatter(*X_test.T, s=95, facecolors="none", edgecolors=INK, lw=0.7, label="test")
+    axes.set(**_PETALS)
 
 
 def probability_bars(P: Array, y_true: Array) -> None:
@@ -93,12 +88,16 @@ def sweep(Cs: Array, weights: Array, accuracies: Array) -> None:
 
 def c_slider(fit_with: Callable[[float], Any], *split: Array) -> None:
     """`split` is X_train, y_train, X_test, y_test."""
-    X_train, y_train, X_test, y_test = split
+    X_train, _, X_test, y_test = split
 
-    def draw(show: Show, C: float) -> None:
-        regions({f"C = {C:g}": fit_with(C)}, X_train, y_train, X_test, y_test, show)
+    def draw(axes: Any, C: float) -> str:
+        model = fit_with(C)
+        shade_regions(axes, model.predict, np.vstack([X_train, X_test]))
+        return _scores({f"C = {C:g}": model}, X_test, y_test)
 
-    with_sliders(draw, C=ipywidgets.FloatLogSlider(0.01, min=-5, max=5, step=1))
+    Cs = [10.0**power for power in range(-5, 6)]
+    with slider_figure(draw, [Slider("C", Cs, start=Cs[0])], size=(6.4, 4.2)) as axes:
+        _draw_flowers(axes, *split)
 
 
 def validation_curve(Cs: Array, losses: Array, best_C: float) -> None:

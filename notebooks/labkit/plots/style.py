@@ -11,6 +11,7 @@ import ipywidgets
 import matplotlib
 import numpy as np
 from IPython.display import DisplayHandle, display
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
@@ -46,32 +47,45 @@ def figure(
     **options: Any,
 ) -> Iterator[Any]:
     """Yield the axes, then show the figure with its description as caption and as alt text."""
-    with matplotlib.rc_context(_STYLE):
-        canvas = Figure(figsize=size, layout="constrained")
+    with blank_canvas(size) as canvas:
         yield canvas.subplots(1, panels, **options)
-        if entries := _legend_entries(canvas):
-            canvas.legend(
-                entries.values(), entries, loc="outside lower center", ncols=min(len(entries), 5)
-            )
-        png = io.BytesIO()
-        canvas.savefig(png, format="png", dpi=_PIXELS_PER_INCH * _SHARPNESS)
-    width, words = round(size[0] * _PIXELS_PER_INCH), html.escape(description)
-    source = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
-    bundle = {
-        "text/plain": f"Figure: {description}",
-        "text/html": f'<figure style="margin:0;max-width:{width}px">'
-        f'<img src="{source}" alt="{words}" width="{width}">'
-        f'<figcaption style="opacity:.8">{words}</figcaption></figure>',
-    }
-    show(bundle, raw=True)
+        add_legend(canvas)
+        markup = figure_html(png_address(canvas), description, size)
+    show({"text/plain": f"Figure: {description}", "text/html": markup}, raw=True)
 
 
-def _legend_entries(canvas: Figure) -> dict[str, Any]:
-    return {
+@contextmanager
+def blank_canvas(size: tuple[float, float]) -> Iterator[Figure]:
+    with matplotlib.rc_context(_STYLE):
+        yield Figure(figsize=size, layout="constrained")
+
+
+def add_legend(canvas: Figure) -> None:
+    """One legend under all the panels."""
+    entries = {
         label: handle
         for axes in canvas.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
+    if entries:
+        canvas.legend(
+            entries.values(), entries, loc="outside lower center", ncols=min(len(entries), 5)
+        )
+
+
+def png_address(canvas: Figure) -> str:
+    png = io.BytesIO()
+    canvas.savefig(png, format="png", dpi=_PIXELS_PER_INCH * _SHARPNESS)
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
+
+
+def figure_html(address: str, description: str, size: tuple[float, float]) -> str:
+    width, words = round(size[0] * _PIXELS_PER_INCH), html.escape(description)
+    return (
+        f'<figure style="margin:0;max-width:{width}px">'
+        f'<img src="{address}" alt="{words}" width="{width}" style="max-width:100%">'
+        f'<figcaption style="opacity:.8">{words}</figcaption></figure>'
+    )
 
 
 def with_sliders(draw: Callable[..., None], **sliders: Any) -> None:
@@ -117,3 +131,12 @@ def draw_boundary(axes: Any, X: Array, w: Any, b: float, label: str, **line: Any
     if scores.min() < 0 < scores.max():
         axes.contour(first, second, scores, [0], colors=line["color"], linestyles=line["linestyle"])
     axes.plot([], [], label=label, **line)
+
+
+def shade_regions(axes: Any, predict: Callable[[Array], Array], X: Array) -> None:
+    """Tint the plane around X with the colour of the class that is predicted there."""
+    first, second, points = grid_around(X, steps=240)
+    winners = predict(points).reshape(first.shape)
+    tints = to_rgba_array(COLOURS, alpha=0.18)
+    extent = first.min(), first.max(), second.min(), second.max()
+    axes.imshow(tints[winners], extent=extent, origin="lower", aspect="auto", interpolation="none")
