@@ -1,79 +1,12 @@
-"""JupyterLab and the formgrader, in a real browser."""
+"""The formgrader, in a real browser."""
 
-import json
-import os
-import shutil
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
+from playwright.sync_api import expect
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
+from browser import jupyter, needs_chromium
 from classroom import FIRST, TRUST, logreg
 from devtools.sample_class import code_cell, solved
 
-BROWSER = shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not BROWSER and not os.environ.get("CI"), reason="needs Chromium")
-expect.set_options(timeout=90_000)
-
-
-@contextmanager
-def jupyter(folder, settings):
-    """A page that is logged in to a JupyterLab serving `folder`, and that server's address."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = [
-        "--no-browser",
-        "--allow-root",
-        f"--port={port}",
-        "--ip=127.0.0.1",
-        "--IdentityProvider.token=t",
-    ]
-    offline = [
-        "--LabApp.news_url=",
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    environment = {
-        **os.environ,
-        "JUPYTER_CONFIG_DIR": str(settings),
-        "JUPYTER_RUNTIME_DIR": str(settings),
-    }
-    server = subprocess.Popen(
-        [sys.executable, "-m", "jupyterlab", *options, *offline], cwd=folder, env=environment
-    )
-    try:
-        while server.poll() is None and not list(settings.glob("jpserver-*.html")):
-            time.sleep(0.1)
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=BROWSER).new_page()
-            page.set_default_timeout(90_000)
-            address = f"http://127.0.0.1:{port}"
-            page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-            page.goto(f"{address}/formgrader?token=t")
-            yield page, address
-    finally:
-        server.terminate()
-        server.wait()
-
-
-def test_a_slider_redraws_its_picture(tmp_path):
-    notebook = solved(FIRST)
-    wanted = ("nb1-setup", "nb1-answer-sigmoid", "nb1-sliders-plot")
-    notebook["cells"] = [cell for cell in notebook["cells"] if cell["id"] in wanted]
-    (tmp_path / "lab.ipynb").write_text(json.dumps(notebook))
-    with jupyter(tmp_path, tmp_path / "settings") as (page, address):
-        page.goto(f"{address}/lab/tree/lab.ipynb")
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.get_by_role("menuitem", name="Run", exact=True).click()
-        page.get_by_text("Run All Cells", exact=True).click()
-        expect(page.get_by_alt_text("crosses 0.5 at x = 5.00")).to_be_visible()
-        readout = page.locator(".widget-readout").first
-        readout.fill("2")
-        readout.press("Enter")
-        expect(page.get_by_alt_text("crosses 0.5 at x = 2.50")).to_be_visible()
+pytestmark = needs_chromium
 
 
 def test_a_mark_from_the_formgrader_reaches_the_export_and_no_script_runs(room):
