@@ -17,7 +17,6 @@ from labkit.plots.holdout import (
     coefficients,
     confusion_counts,
     feature_ranges,
-    threshold_slider,
     two_boundaries,
 )
 from labkit.plots.multiclass import (
@@ -28,11 +27,15 @@ from labkit.plots.multiclass import (
     sweep,
     validation_curve,
 )
+from labkit.plots.penguins import against_baselines, penguin_sizes
+from labkit.plots.thresholds import calibration, precision_recall, roc_slider, threshold_slider
 
 __all__ = [
     "accuracy_by_seed",
+    "against_baselines",
     "boundary_2d",
     "c_slider",
+    "calibration",
     "class_shares",
     "coefficients",
     "confusion_counts",
@@ -41,10 +44,13 @@ __all__ = [
     "feature_ranges",
     "flowers",
     "loss_per_label",
+    "penguin_sizes",
     "points_1d",
     "points_3d",
+    "precision_recall",
     "probability_bars",
     "regions",
+    "roc_slider",
     "sigmoid_1d",
     "sigmoid_sliders",
     "slope_check",

@@ -1,23 +1,12 @@
-"""Pictures of notebook 2."""
+"""Pictures of notebook 2: splitting, scaling, fitting and scoring."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import ipywidgets
 import numpy as np
 
 from labkit.datasets import Array
-from labkit.plots.style import (
-    COLOURS,
-    DASHES,
-    GREY,
-    INK,
-    Show,
-    draw_boundary,
-    figure,
-    scatter_classes,
-    with_sliders,
-)
+from labkit.plots.style import COLOURS, DASHES, GREY, INK, draw_boundary, figure, scatter_classes
 
 DIAGNOSES = ("malignant", "benign")
 
@@ -88,24 +77,6 @@ def confusion_counts(matrix: Any) -> None:
         ticks = [f"{name} ({label})" for label, name in enumerate(DIAGNOSES)]
         axes.set(xticks=[0, 1], yticks=[0, 1], xticklabels=ticks, yticklabels=ticks)
         axes.set(xlabel="predicted label", ylabel="true label")
-
-
-def threshold_slider(y: Array, p_malignant: Array) -> None:
-    heights = y + np.random.default_rng(0).uniform(-0.3, 0.3, len(y))
-
-    def draw(show: Show, threshold: float) -> None:
-        flagged = np.bincount(y[p_malignant >= threshold], minlength=2)
-        words = (
-            f"A threshold of {threshold:.2f} catches {flagged[0]} of {np.sum(y == 0)} malignant "
-            f"tumours, with {flagged[1]} false alarms among {np.sum(y == 1)} benign ones."
-        )
-        with figure(words, show=show) as axes:
-            axes.axvspan(threshold, 1.02, color=GREY, alpha=0.2, label="flagged as malignant")
-            scatter_classes(axes, [p_malignant, heights], y, DIAGNOSES, s=28)
-            axes.set(xlabel="predicted probability of malignant", xlim=(-0.02, 1.02))
-            axes.set(ylabel="true label", yticks=[0, 1], yticklabels=DIAGNOSES, ylim=(1.5, -0.5))
-
-    with_sliders(draw, threshold=ipywidgets.FloatSlider(0.5, min=0.01, max=0.99, step=0.01))
 
 
 def two_boundaries(
