@@ -1,26 +1,30 @@
-"""The bank of right and wrong answers."""
+"""The bank of right and wrong answers: one file an exercise."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
-FOLDER = Path(__file__).with_name("answers")
+from logreg_grader.bundled_files import ROOT
+
+FOLDER = ROOT / "autograder" / "tests" / "bank"
 
 
 @dataclass(frozen=True)
 class BankAnswer:
-    id: str
     function: str
+    id: str
     verdict: str
     note: str
     code: str
-    mistake: str = ""
+    # For a wrong answer: the name of the diagnosis that it gets, and the part marks that it earns.
+    diagnosis: str = ""
+    share: float = 0
 
 
 @cache
 def bank() -> list[BankAnswer]:
-    files = [
-        tomllib.loads(path.read_text(encoding="utf-8")) for path in sorted(FOLDER.glob("*.toml"))
+    return [
+        BankAnswer(path.stem, **answer)
+        for path in sorted(FOLDER.glob("*.toml"))
+        for answer in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]
     ]
-    return [BankAnswer(**answer) for file in files for answer in file["answer"]]

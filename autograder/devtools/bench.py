@@ -17,6 +17,7 @@ from pathlib import Path
 import nbclient
 import nbformat
 import psutil
+from labkit.exercises import catalogue
 from threadpoolctl import threadpool_limits
 
 from devtools import stock
@@ -25,7 +26,6 @@ from devtools.demo import LOGREG
 from devtools.references import assignments, notebook_with
 from devtools.sample_class import write_class
 from labkit.checking.attempt import attempt, quietly
-from labkit.exercises import catalogue
 from logreg_grader.bundled_files import LABKIT, PACKAGE
 from logreg_grader.files import MB
 from logreg_grader.judge.pool import usable_cores

@@ -3,8 +3,10 @@
 The sources are kept free of outputs, so the expected text lives beside the tests.
 """
 
+import copy
 import json
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +19,13 @@ from devtools.references import assignments
 from logreg_grader.assignment import Assignment
 from logreg_grader.bundled_files import ROOT
 from logreg_grader.files import write_whole
+from logreg_grader.sources import Sources
 
 FOLDER = ROOT / "autograder" / "tests" / "printed"
 
 
 def with_printed_outputs(assignment: Assignment) -> NotebookNode:
-    notebook: NotebookNode = nbformat.reads(assignment.content.decode(), as_version=4)
+    notebook: NotebookNode = copy.deepcopy(assignment.solved)
     printed = json.loads(_path(assignment).read_text(encoding="utf-8"))
     for count, cell in enumerate(notebook.cells, 1):
         if cell.cell_type == "code":
@@ -44,14 +47,16 @@ def _path(assignment: Assignment) -> Path:
 
 if __name__ == "__main__":
     os.environ.update(stock.ENVIRONMENT)
-    for assignment in assignments():
-        source = nbformat.reads(assignment.content.decode(), as_version=4)
+    for assignment in Sources(assignments(), {}).named(sys.argv[1:] or ["all"]):
+        source = copy.deepcopy(assignment.solved)
         printed = {
             cell.id: [
                 [o.output_type, (o.get("text") or o.data["text/plain"]).split("\n")]
                 for o in cell.outputs
             ]
-            for cell in nbclient.NotebookClient(source, coalesce_streams=True).execute().cells
+            for cell in nbclient.NotebookClient(source, coalesce_streams=True)
+            .execute(cwd=assignment.folder)
+            .cells
             if cell.get("outputs")
         }
         write_whole(_path(assignment), json.dumps(printed, indent=1, ensure_ascii=False) + "\n")

@@ -1,18 +1,21 @@
 """The project's own source notebooks, and their solutions as callable functions."""
 
 import linecache
+from contextlib import chdir
 from functools import cache
 from typing import Any
 
 from traitlets.config import Config
 
+from labkit.checking.calls import Checker
 from logreg_grader.assignment import Assignment, Exercise
 from logreg_grader.bundled_files import SOURCES
+from logreg_grader.sources import read_sources
 
 
 @cache
 def assignments() -> list[Assignment]:
-    return [Assignment(path, Config()) for path in sorted(SOURCES.glob("*/*.ipynb"))]
+    return read_sources(SOURCES.parent, Config()).named(["all"])
 
 
 @cache
@@ -31,8 +34,10 @@ def notebook_with(name: str, code: str | None = None) -> dict[str, Any]:
     earlier = assignment.slots[: exercise.slot]
     cells = [slot.source for slot in earlier if slot.role in ("provided", "answer")]
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    for number, cell in enumerate([*cells, code or solution(name)]):
-        filename = f"<cell {number}>"
-        linecache.cache[filename] = (len(cell), None, cell.splitlines(keepends=True), filename)
-        exec(compile(cell, filename, "exec"), namespace)
+    Checker(namespace, assignment.folder)
+    with chdir(assignment.folder):
+        for number, cell in enumerate([*cells, code or solution(name)]):
+            filename = f"<cell {number}>"
+            linecache.cache[filename] = (len(cell), None, cell.splitlines(keepends=True), filename)
+            exec(compile(cell, filename, "exec"), namespace)
     return namespace

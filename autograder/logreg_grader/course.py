@@ -18,6 +18,7 @@ from traitlets.config.loader import PyFileConfigLoader
 
 from logreg_grader import bundled_files
 from logreg_grader.assignment import Assignment
+from logreg_grader.authoring.migration import add_checks
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
 from logreg_grader.sandbox.limits import Limits
@@ -85,7 +86,7 @@ class Course:
 
     @cached_property
     def _labkit_digest(self) -> str:
-        code = b"".join(path.read_bytes() for path in bundled_files.labkit_files())
+        code = b"".join(bundled_files.labkit_files().values())
         return hashlib.sha256(code).hexdigest()[:16]
 
     def _read_config(self) -> Config:
@@ -124,6 +125,7 @@ def open_course(root: Path, create: bool) -> Iterator[Course]:
     with locked(root):
         if not (root / "source").is_dir():
             _seed(root)
+        add_checks(root)
         yield Course(root)
 
 

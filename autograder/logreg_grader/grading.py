@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from logreg_grader.assignment import Assignment
+from logreg_grader.authoring.checks import refresh
 from logreg_grader.authoring.validate import changed, validate
 from logreg_grader.collect.choose import TIMESTAMP, Chosen, HandIn, choose
 from logreg_grader.collect.resubmission import reason_to_ignore
@@ -67,6 +68,8 @@ class Grading:
         return "" if result.graded else result.problem
 
     def _register_changes(self) -> None:
+        for assignment in self._course.assignments:
+            refresh(assignment)
         course, new = self._course, self._course.unregistered()
         for assignment in changed(new):
             validate(assignment, self._pool, self._limits, self._visible)

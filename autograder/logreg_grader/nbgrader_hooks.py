@@ -1,6 +1,9 @@
 """Our stations inside nbgrader's own commands, through its extension points."""
 
+import shutil
 import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -9,22 +12,26 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.converters import NbGraderException
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import AssignLatePenalties, GetGrades, NbGraderPreprocessor
 from traitlets.config import Config
 
-from logreg_grader.authoring.handout import helper_files
-from logreg_grader.course import Course, locked
+from logreg_grader import release
+from logreg_grader.authoring.validate import prepare_handout
+from logreg_grader.bundled_files import labkit_files
+from logreg_grader.course import Course, locked, open_course
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
 from logreg_grader.grading import Grading
 from logreg_grader.judge.pool import JudgePool
-from logreg_grader.release import CODE_STUB
+from logreg_grader.sources import read_sources
 from logreg_grader.store.marked_notebook import MARKER_ONLY
 
 
 def install(config: Config) -> None:
-    config.ClearSolutions.code_stub = CODE_STUB
-    config.GenerateAssignment.post_convert_hook = add_labkit
+    release.configure(config)
+    config.GenerateAssignment.pre_convert_hook = prepare_release
+    config.GenerateAssignment.post_convert_hook = keep_public_files
     config.Autograde.pre_convert_hook = expect_usual_name
     config.Autograde.exporter_class = ConfinedAutograder
     config.Autograde.sanitize_preprocessors = []
@@ -36,11 +43,34 @@ def install(config: Config) -> None:
     ]
 
 
-def add_labkit(notebooks: list[str], **_: Any) -> None:
-    source = Path(notebooks[0]).parent
-    release = source.parents[1] / "release" / source.name
-    for name, path in helper_files("labkit", "labkit/data").items():
-        write_whole(release / name, path.read_bytes())
+def prepare_release(notebooks: list[str], **_: Any) -> None:
+    """The same validation as `logreg handout`. Other notebooks in the folder are not released."""
+    expect_usual_name(notebooks)
+    with _refusals_told(), open_course(Path.cwd(), create=False) as course:
+        chosen = read_sources(course.root, course.config).named([Path(notebooks[0]).stem])
+        prepare_handout(chosen, course.root, course.limits())
+
+
+def keep_public_files(notebooks: list[str], **_: Any) -> None:
+    """nbgrader has copied the whole source folder, slips and hidden data included."""
+    course, name = Course(Path.cwd()), Path(notebooks[0]).stem
+    (assignment,) = read_sources(course.root, course.config).named([name])
+    folder = course.root / CourseDirectory(config=course.config).release_directory / name
+    for path in folder.iterdir():
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif path.suffix != ".ipynb":
+            path.unlink()
+    for path_in_release, content in (labkit_files() | assignment.public_files).items():
+        write_whole(folder / path_in_release, content)
+
+
+@contextmanager
+def _refusals_told() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise NbGraderException(str(refusal)) from None
 
 
 def expect_usual_name(notebooks: list[str], **_: Any) -> None:
@@ -54,7 +84,7 @@ class ConfinedAutograder(NotebookExporter):
 
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
         which = resources["nbgrader"]
-        try:
+        with _refusals_told():
             assignment = next(
                 (a for a in self._course.assignments if a.name == which["assignment"]), None
             )
@@ -67,8 +97,6 @@ class ConfinedAutograder(NotebookExporter):
                 with locked(self._course.root):
                     if problem := self._grading.grade_stored(which["student"], assignment):
                         raise Refusal(f"{which['student']} was not graded. {problem}")
-        except Refusal as refusal:
-            raise NbGraderException(str(refusal)) from None
         return super().from_filename(str(marked), resources, **kw)
 
     @cached_property

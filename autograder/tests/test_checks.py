@@ -8,16 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from devtools.recording import record, slips
+from labkit.exercises import RECORDED, catalogue
 
 from devtools import mutants
 from devtools.bank import bank
-from devtools.recording import record, slips
 from devtools.references import code_exercises, notebook_with, solution
 from labkit.checking import display
 from labkit.checking.attempt import attempt
 from labkit.checking.compare import Trial
 from labkit.checking.verdict import CheckFailed, assess
-from labkit.exercises import RECORDED, catalogue
 
 DIAGNOSES = tomllib.loads(Path(__file__).with_name("diagnoses.toml").read_text(encoding="utf-8"))
 each_exercise = pytest.mark.parametrize("name", code_exercises())

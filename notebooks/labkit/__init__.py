@@ -6,9 +6,13 @@ from typing import Any
 # Each is imported on first use, so that a check does not wait for matplotlib.
 _HOMES = {
     "Case": "checking.exercise",
+    "Exercise": "checking.exercise",
+    "Level": "checking.exercise",
+    "Rule": "checking.exercise",
     "check": "checking.calls",
     "check_hidden": "checking.calls",
     "hint": "checking.calls",
+    "load": "checking.calls",
     "progress": "checking.calls",
     "ready": "checking.calls",
 }

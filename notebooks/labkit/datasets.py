@@ -1,4 +1,4 @@
-"""The course's two real data sets, read from CSV files."""
+"""Two real data sets, read from the CSV files beside the notebook."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -7,10 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-
-_PACKAGE = Path(__file__).resolve().parent
-# Inside the package once installed or fetched with nbgrader; beside notebooks/ otherwise.
-FOLDER = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parents[1] / "data"
 
 
 class Dataset(NamedTuple):
@@ -30,6 +26,6 @@ def iris() -> Dataset:
 
 
 def _read(name: str) -> Dataset:
-    header, *rows = (FOLDER / name).read_text(encoding="utf-8").splitlines()
+    header, *rows = Path(name).read_text(encoding="utf-8").splitlines()
     table = np.loadtxt(rows, delimiter=",")
     return Dataset(table[:, :-1].copy(), table[:, -1].astype(int), header.split(",")[:-1])

@@ -1,39 +1,43 @@
-"""The zip that students get: notebooks, labkit, data, an environment and a read-me."""
+"""The zip that students get: notebooks, their checks and data, labkit, an environment and a read-me."""
 
 import io
 import zipfile
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.bundled_files import DATA, LABKIT, ROOT, labkit_files
-from logreg_grader.files import write_whole
+from logreg_grader.bundled_files import ROOT, labkit_files
+from logreg_grader.errors import Refusal
 
 FOLDER = "logreg-lab"
+_COPIED = {
+    "README.md": "docs/students.md",
+    "LICENSE": "LICENSE",
+    "environment.yml": "environment.yml",
+    "data/README.md": "data/README.md",
+}
 
 
-def helper_files(labkit: str, data: str) -> dict[str, Path]:
-    """labkit and its data, by their names under the two given folders."""
-    return {
-        **{f"{labkit}/{path.relative_to(LABKIT).as_posix()}": path for path in labkit_files()},
-        **{f"{data}/{path.name}": path for path in sorted(DATA.iterdir()) if path.is_file()},
-    }
-
-
-def write_handout(target: Path, assignments: Iterable[Assignment]) -> None:
-    copied = {
-        "README.md": ROOT / "docs" / "students.md",
-        "LICENSE": ROOT / "LICENSE",
-        "environment.yml": ROOT / "environment.yml",
-        **helper_files("notebooks/labkit", "data"),
-    }
-    files = {name: path.read_bytes() for name, path in copied.items()}
+def handout_zip(assignments: Sequence[Assignment]) -> bytes:
+    beside = labkit_files()
     for assignment in assignments:
-        files[f"notebooks/{assignment.name}.ipynb"] = assignment.release_text.encode()
+        beside[f"{assignment.name}.ipynb"] = assignment.release_text.encode()
+        for name, content in assignment.public_files.items():
+            if beside.setdefault(name, content) != content:
+                raise Refusal(
+                    f"{assignment.name} and another notebook have different files called {name}. "
+                    "Rename one, or hand them out apart, with --notebook NAME."
+                )
+    files = {name: (ROOT / path).read_bytes() for name, path in _COPIED.items()}
+    files |= {f"notebooks/{name}": content for name, content in beside.items()}
+    return zipped({f"{FOLDER}/{name}": content for name, content in files.items()})
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """The same files always give the same bytes."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name in sorted(files):
-            member = zipfile.ZipInfo(f"{FOLDER}/{name}")
+            member = zipfile.ZipInfo(name)
             member.external_attr = 0o644 << 16
-            archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)
-    write_whole(target, content.getvalue())
+            archive.writestr(member, files[name], zipfile.ZIP_DEFLATED, compresslevel=9)
+    return content.getvalue()

@@ -1,41 +1,52 @@
 """`logreg handout`."""
 
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from logreg_grader.commands import NotebookOption
 from logreg_grader.errors import Refusal
-from logreg_grader.judge.pool import JudgePool
-from logreg_grader.sandbox import confine
 
 
 def handout(
-    file: Annotated[Path, typer.Argument(metavar="FILE.zip", help="The zip to write.")],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="NAME.ipynb for one self-contained notebook, or NAME.zip."
+        ),
+    ],
+    notebook: NotebookOption = None,
     course: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Use this course's notebooks. It is made on first use."),
     ] = None,
 ) -> None:
-    """Write what students get: notebooks, labkit, data, environment and a read-me."""
-    from logreg_grader.authoring.handout import write_handout
-    from logreg_grader.authoring.validate import changed, validate
+    """Write what students get: one notebook that runs anywhere, or a zip with an environment."""
+    from logreg_grader.authoring.handout import handout_zip
+    from logreg_grader.authoring.one_file import one_file, require_replaceable
+    from logreg_grader.authoring.validate import prepare_handout
     from logreg_grader.bundled_files import SOURCES
     from logreg_grader.course import Course, open_course
-    from logreg_grader.sandbox.visible import visible_files
+    from logreg_grader.files import write_whole
+    from logreg_grader.sources import read_sources
 
-    if file.suffix.lower() != ".zip":
-        raise Refusal(f"The handout is a zip file, so its name must end in .zip, unlike {file}.")
+    if file.suffix.lower() not in (".zip", ".ipynb"):
+        raise Refusal(f"A handout's name ends in .ipynb or .zip, unlike {file}.")
+    single = file.suffix.lower() == ".ipynb"
+    if single:
+        require_replaceable(file)
     with ExitStack() as stack:
         opened = (
             stack.enter_context(open_course(course, create=True))
             if course
             else Course(SOURCES.parent)
         )
-        for assignment in changed(opened.assignments):
-            # Only the instructor's own code runs here.
-            with closing(JudgePool(trusted=confine.obstacle() is not None)) as pool:
-                validate(assignment, pool, opened.limits(), visible_files([opened.root]))
-        write_handout(file, opened.assignments)
-    print(f"Wrote {file}, with {len(opened.assignments)} notebooks and no solutions.")
+        chosen = read_sources(opened.root, opened.config).named(notebook or ["all"])
+        if single and len(chosen) != 1:
+            choices = " or ".join(f"--notebook {assignment.name}" for assignment in chosen)
+            raise Refusal(f"{file} can hold one notebook. Say which: {choices}.")
+        prepare_handout(chosen, opened.root, opened.limits())
+        write_whole(file, one_file(chosen[0]) if single else handout_zip(chosen))
+    print(f"Wrote {file}, with {', '.join(a.name for a in chosen)} and no solutions.")

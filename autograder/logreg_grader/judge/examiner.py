@@ -7,13 +7,14 @@ import pickle
 import socket
 from collections.abc import Collection
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import lru_cache
 from types import CodeType
 from typing import Any
 
 from labkit.checking.attempt import Failure, quietly
+from labkit.checking.calls import Checker
 from labkit.checking.verdict import CheckFailed, raised
-from labkit.exercises import catalogue
 from logreg_grader.judge.job import Job, NoOutcome, Outcome, Question, Step
 from logreg_grader.judge.wording import Wording, stopped_mark
 from logreg_grader.model import Mark, Message
@@ -28,14 +29,12 @@ _FATAL = {"SystemExit": "made Python exit", "MemoryError": "asked for too much m
 
 def serve_judge(channel: Channel, fork_server: socket.socket | None) -> None:
     os.environ["NBGRADER_EXECUTION"] = "autograde"
-    built_in = dict(catalogue())
     while True:
         job = pickle.loads(channel.receive())
-        # A check remembers an instructor's own cases, which hold for that notebook alone.
-        catalogue().update(built_in)
+        os.chdir(job.folder)
         result: Outcome | NoOutcome
         try:
-            with closing(Session(fork_server, job.visible, job.limits)) as session:
+            with closing(Session(fork_server, job.visible, job.limits, job.files)) as session:
                 result = Examiner(job, session).examine()
         except Exception as error:
             result = NoOutcome(Message("stored.sentence", (f"{type(error).__name__}: {error}",)))
@@ -142,11 +141,16 @@ class Examiner:
         self._names.under_test = question.defines
         for name in question.defines:
             self._names.pop(name, None)
+        checker = Checker.of(self._names)
+        checker.shortfall = None
         try:
             with quietly():
                 result = self._evaluate(step.source)
         except Exception as error:
             return self._failed(question.name, error)
+        if checker.shortfall:
+            mark = self._wording.mark(checker.shortfall)
+            return replace(mark, points=checker.shortfall.share * step.points)
         # As in nbgrader, a test that ends in a plain number gives that many points.
         if type(result) in (int, float) and 0 <= result < step.points:
             return Mark(

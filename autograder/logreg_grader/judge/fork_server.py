@@ -25,9 +25,7 @@ def _warm_up() -> None:
     from sklearn.linear_model import LogisticRegression
 
     from labkit import plots  # noqa: F401
-    from labkit.exercises import catalogue
 
-    catalogue()
     X, y = [[float(row)] for row in range(12)], [0, 1, 2] * 4
     for model in (multiclass.OneVsRestClassifier(LogisticRegression()), dummy.DummyClassifier()):
         steps = pipeline.make_pipeline(preprocessing.StandardScaler(), model)

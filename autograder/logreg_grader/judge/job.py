@@ -1,6 +1,7 @@
 """What a judge is given, and what it gives back."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from logreg_grader.model import Mark, Message
 from logreg_grader.sandbox.limits import Limits
@@ -36,6 +37,9 @@ class Job:
     steps: list[Step]
     limits: Limits
     visible: Visible
+    # The tests' current folder, and what lies in the student's.
+    folder: Path
+    files: dict[str, bytes]
 
 
 @dataclass

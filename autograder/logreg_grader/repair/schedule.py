@@ -43,4 +43,11 @@ def schedule(notebook: Repaired, assignment: Assignment, limits: Limits, visible
 
     first_answer = next((i for i, slot in enumerate(slots) if slot.role == "answer"), 0)
     set_up = [slot.source for slot in slots[:first_answer] if slot.role == "provided"]
-    return Job("\n".join([imports, *set_up]), steps[::-1], limits, visible)
+    return Job(
+        "\n".join([imports, *set_up]),
+        steps[::-1],
+        limits,
+        visible,
+        assignment.folder,
+        assignment.public_files,
+    )

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from labkit.checking.attempt import Failure
+from logreg_grader.files import write_whole
 from logreg_grader.sandbox.launch import Peer, launch
 from logreg_grader.sandbox.limits import MAX_REPLY_BYTES, Limits
 from logreg_grader.sandbox.plain import from_plain
@@ -46,7 +47,14 @@ class Reply:
 
 
 class Session:
-    def __init__(self, fork_server: socket.socket | None, visible: Visible, limits: Limits) -> None:
+    def __init__(
+        self,
+        fork_server: socket.socket | None,
+        visible: Visible,
+        limits: Limits,
+        files: dict[str, bytes],
+    ) -> None:
+        self._files = files
         self._fork_server, self._visible, self._limits = fork_server, visible, limits
         self._history: list[tuple[Any, ...]] = []
         self._peer: Peer | None = None
@@ -117,6 +125,8 @@ class Session:
         while self._peer is None:
             self._peer = launch("student", self._fork_server)
             self._scratch = Path(tempfile.mkdtemp(prefix="logreg-"))
+            for name, content in self._files.items():
+                write_whole(self._scratch / name, content)
             self._watchdog = Watchdog(self._peer, self._scratch, self._limits)
             self._peer.channel.send(pickle.dumps((str(self._scratch), self._visible, self._limits)))
             # If confinement fails this raises, and the notebook is reported as not graded.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from logreg_grader.bundled_files import DATA, LABKIT, PACKAGE, SOURCES
+from logreg_grader.bundled_files import LABKIT, PACKAGE, SOURCES
 
 _SYSTEM = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/share/fonts", "/dev/urandom"]
 
@@ -24,7 +24,7 @@ def visible_files(secrets: Iterable[Path]) -> Visible:
         *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),
     ]
     libraries = [Path(sys.base_prefix, name) for name in ("lib", sys.platlibdir)]
-    roots = _existing([*_SYSTEM, *libraries, *packages, LABKIT, DATA])
+    roots = _existing([*_SYSTEM, *libraries, *packages, LABKIT])
     # Any installed copy of the grader holds the solutions, not only the one that is running.
     copies = [
         copy

@@ -69,6 +69,7 @@ def attempt(
     function: Callable[..., Any],
     arguments: Mapping[str, Any],
     then: Sequence[Any] = (),
+    withheld: Mapping[str, Any] | None = None,
 ) -> Attempt:
     given = copy.deepcopy(dict(arguments))
     try:
@@ -77,7 +78,8 @@ def attempt(
             if then:
                 function(*copy.deepcopy(then))
             if exercise.observe and value is not None:
-                value = exercise.observe(value, *copy.deepcopy(list(arguments.values())))
+                seen, unseen = copy.deepcopy((list(arguments.values()), dict(withheld or {})))
+                value = exercise.observe(value, *seen, **unseen)
     except (Exception, SystemExit) as error:
         return Attempt(failure=Failure.of(error))
     changed = tuple(

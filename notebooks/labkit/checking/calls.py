@@ -4,50 +4,144 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from labkit.checking.catalogue import Catalogue, find_catalogue
 from labkit.checking.display import first_line, show, show_verdict
 from labkit.checking.exercise import Case, Exercise
+from labkit.checking.levels import level_lines, with_level
 from labkit.checking.outside_names import outside_names
 from labkit.checking.verdict import CheckFailed, Verdict, assess
-from labkit.exercises import catalogue
 
-# The functions that last passed, with their helpers, so that `ready` need not try them again.
-_passed: dict[str, list[Any]] = {}
+_KEY = "__labkit__"
 
 
-def check(name: str, *cases: Case) -> None:
-    """Try your function `name` on a few inputs, and say what is wrong, if anything.
+class Checker:
+    """One notebook's checks, and what they remember. It lives among that notebook's names."""
 
-    An instructor's own `cases` take the place of the built-in ones.
-    """
-    if cases:
-        # What was known of the old exercise's mistakes need not hold for the new one.
-        base = catalogue().get(name, Exercise(name))
-        catalogue()[name] = Exercise(
+    def __init__(self, names: dict[str, Any], home: Path, assignment: str | None = None) -> None:
+        self._names, self._home, self._assignment = names, home.resolve(), assignment
+        # Exercises whose cases were given in the notebook.
+        self._inline: dict[str, Exercise] = {}
+        # The functions that last passed, with their helpers, so that `ready` need not try again.
+        self._passed: dict[str, list[Any]] = {}
+        # In grading: the worst verdict that still earns part marks, until the grader takes it.
+        self.shortfall: Verdict | None = None
+        names[_KEY] = self
+
+    @staticmethod
+    def of(names: dict[str, Any]) -> "Checker":
+        return names.get(_KEY) or Checker(names, Path.cwd())
+
+    def exercises(self, near: str) -> Mapping[str, Exercise]:
+        """All exercises of the assignment that has the exercise `near`."""
+        return {**self._catalogue(near).exercises, **self._inline}
+
+    def exercise(self, name: str) -> Exercise:
+        if not isinstance(name, str):
+            raise TypeError('Give the name of the exercise in quotes, as in check("name").')
+        if name not in (exercises := self.exercises(name)):
+            raise ValueError(
+                f"No check is recorded for {name!r} under {self._home / 'checks'}. Is the name "
+                "spelt as in the text, and is that folder there? Instructors: `logreg handout` "
+                "records the `exercise` of each file in it."
+            )
+        return exercises[name]
+
+    def use_cases(self, name: str, cases: Sequence[Case]) -> None:
+        if any(case.expect is None for case in cases):
+            raise ValueError(f"Give each case its `expect`, or move the cases to checks/{name}.py.")
+        # What was known of the exercise's mistakes need not hold for these cases.
+        base = self.exercises(name).get(name, Exercise(name))
+        self._inline[name] = Exercise(
             name, cases, (), base.parts, base.tolerance, base.part_tolerances, base.observe
         )
-    exercise = _exercise(name)
+
+    def verdict(self, name: str) -> Verdict:
+        exercise = self.exercise(name)
+        verdict = with_level(assess(exercise, self._names, self.exercises(name)), exercise)
+        usable = verdict.status == "passed" or verdict.share
+        self._passed[name] = self._definitions(name) if usable else []
+        return verdict
+
+    def hidden_verdict(self, name: str, cases: Sequence[Case]) -> Verdict:
+        base = self.exercises(name).get(name, Exercise(name))
+        exercise = replace(base, cases=cases, slips=[], variations={})
+        return with_level(assess(exercise, self._names, {}), exercise)
+
+    def is_usable(self, name: str) -> bool:
+        known = self._passed.get(name, [])
+        if list(map(id, known)) != list(map(id, self._definitions(name))):
+            self.verdict(name)
+        return bool(self._passed[name])
+
+    def require(self, verdict: Verdict) -> float | None:
+        """nbgrader gives nothing for a cell that raises, and part marks for one that ends in a number."""
+        if verdict.status != "passed":
+            if not verdict.share:
+                raise CheckFailed(verdict)
+            self.shortfall = min(self.shortfall or verdict, verdict, key=lambda v: v.share)
+        if not self.shortfall:
+            return None
+        return self.shortfall.share * self._catalogue(verdict.name).points[verdict.name]
+
+    def _catalogue(self, name: str) -> Catalogue:
+        return find_catalogue(self._home, self._assignment, name)
+
+    def _definitions(self, name: str) -> list[Any]:
+        function = self._names.get(name)
+        return [function, *(self._names.get(other) for other in outside_names(function))]
+
+
+def load(assignment: str, home: str | Path = ".") -> None:
+    """Use the checks of this assignment, which lie under `home`."""
+    Checker(sys._getframe(1).f_globals, Path(home), assignment)
+
+
+def check(name: str, *cases: Case) -> float | None:
+    """Try your function `name` on a few inputs, and say what is wrong, if anything.
+
+    An instructor's `cases` take the place of those under `checks/`.
+    """
+    checker = _checker()
+    if cases:
+        checker.use_cases(name, cases)
+    checker.shortfall = None
+    verdict, exercise = checker.verdict(name), checker.exercise(name)
     if os.environ.get("NBGRADER_EXECUTION"):
-        _require(assess(exercise, _notebook(), catalogue()))
-    else:
-        show_verdict(_self_check(name, _notebook()), exercise.hints)
+        return checker.require(verdict)
+    show_verdict(verdict, exercise.hints, level_lines(verdict, exercise))
+    return None
 
 
-def check_hidden(name: str, arguments: Sequence[Any], expect: Any) -> None:
-    """Raise unless `name(*arguments)` gives `expect`. The message shows neither."""
-    exercise = catalogue().get(name, Exercise(name))
-    known = list(exercise.cases[0].arguments) if exercise.cases else []
-    names = known + [f"argument {n + 1}" for n in range(len(known), len(arguments))]
-    if exercise.observe:
-        expect = exercise.observe(expect, *arguments)
-    case = Case("an input of the hidden tests", dict(zip(names, arguments, strict=False)), expect)
-    _require(assess(replace(exercise, cases=[case], slips=(), variations={}), _notebook(), {}))
+def check_hidden(
+    name: str, arguments: Sequence[Any], expect: Any = None, level: int = 1
+) -> float | None:
+    """Raise unless `name(*arguments)` gives `expect`. The message shows neither.
+
+    In place of the arguments there may be a list of `Case`s.
+    """
+    checker = _checker()
+    exercise = checker.exercises(name).get(name, Exercise(name))
+    cases = [case for case in arguments if type(case) is Case]
+    if not cases:
+        known = list(exercise.cases[0].arguments) if exercise.cases else []
+        names = known + [f"argument {n + 1}" for n in range(len(known), len(arguments))]
+        if exercise.observe and expect is not None:
+            expect = exercise.observe(expect, *arguments)
+        cases = [Case("", dict(zip(names, arguments, strict=False)), expect, level=level)]
+    if not exercise.is_measured and any(case.expect is None for case in cases):
+        raise ValueError(f"A hidden test of {name} has no `expect`.")
+    unnamed = [replace(case, about="an input of the hidden tests") for case in cases]
+    if checker.shortfall and checker.shortfall.name != name:
+        checker.shortfall = None
+    return checker.require(checker.hidden_verdict(name, unnamed))
 
 
 def hint(name: str, number: int = 1) -> None:
     """Show one hint for the exercise `name`. Ask for number 2 or 3 if the first is not enough."""
-    hints = _exercise(name).hints
+    hints = _checker().exercise(name).hints
     if number in range(1, len(hints) + 1):
         show([f"Hint {number} of {len(hints)}: {hints[number - 1]}"])
     else:
@@ -56,11 +150,9 @@ def hint(name: str, number: int = 1) -> None:
 
 def ready(*names: str) -> bool:
     """Whether these exercises pass their checks. If not, say which one this cell waits for."""
-    notebook = _notebook()
+    checker = _checker()
     for name in names:
-        known, current = _passed.get(name, []), _definitions(name, notebook)
-        unchanged = list(map(id, known)) == list(map(id, current))
-        if not unchanged and _self_check(name, notebook).status != "passed":
+        if not checker.is_usable(name):
             show([f"○ This cell waits for `{name}`. Run it again once that check passes."])
             return False
     return True
@@ -68,35 +160,12 @@ def ready(*names: str) -> bool:
 
 def progress(*names: str) -> None:
     """Run the checks of these exercises afresh, and list the results."""
-    notebook = _notebook()
-    verdicts = [_self_check(name, notebook) for name in names]
+    verdicts = list(map(_checker().verdict, names))
     passed = sum(verdict.status == "passed" for verdict in verdicts)
     lines = [f"{passed} of {len(names)} exercises pass their checks.", *map(first_line, verdicts)]
     show(lines, "passed" if passed == len(names) else "waiting")
 
 
-def _notebook() -> Mapping[str, Any]:
-    """The names of the cell that made the call."""
-    return sys._getframe(2).f_globals
-
-
-def _exercise(name: str) -> Exercise:
-    if name not in catalogue():
-        raise ValueError(f"No exercise is called {name!r}. Give its name in quotes, as text.")
-    return catalogue()[name]
-
-
-def _definitions(name: str, notebook: Mapping[str, Any]) -> list[Any]:
-    function = notebook.get(name)
-    return [function, *(notebook.get(other) for other in outside_names(function))]
-
-
-def _self_check(name: str, notebook: Mapping[str, Any]) -> Verdict:
-    verdict = assess(_exercise(name), notebook, catalogue())
-    _passed[name] = _definitions(name, notebook) if verdict.status == "passed" else []
-    return verdict
-
-
-def _require(verdict: Verdict) -> None:
-    if verdict.status != "passed":
-        raise CheckFailed(verdict)
+def _checker() -> Checker:
+    """That of the cell which made the call."""
+    return Checker.of(sys._getframe(2).f_globals)

@@ -1,13 +1,13 @@
 """Comparing results by value and shape, whatever their Python type."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from labkit.checking.attempt import Attempt
+from labkit.checking.attempt import Attempt, attempt
 from labkit.checking.exercise import Case, Exercise
 from labkit.datasets import Array
 
@@ -49,6 +49,11 @@ class Trial:
     case: Case
     attempt: Attempt
 
+    @classmethod
+    def run(cls, exercise: Exercise, case: Case, function: Callable[..., Any]) -> "Trial":
+        made = attempt(exercise, function, case.arguments, case.then, case.withheld)
+        return cls(exercise, case, made)
+
     @cached_property
     def expected(self) -> list[Array]:
         parts = as_parts(self.exercise, self.case.expect)
@@ -66,6 +71,8 @@ class Trial:
 
     @cached_property
     def wrong_parts(self) -> list[int]:
+        if self.exercise.is_measured:
+            return []
         return [i for i, got in enumerate(self.got) if not self.matches(i, got, self.expected[i])]
 
     @property
@@ -82,7 +89,7 @@ class Trial:
 
 def fingerprint(trials: Sequence[Trial]) -> dict[str, Any]:
     """The shape and a sample of each value returned, on the first cases that came out wrong."""
-    wrong = [(number, trial) for number, trial in enumerate(trials) if trial.wrong_parts]
+    wrong = [(n, t) for n, t in enumerate(trials) if t.wrong_parts or t.exercise.is_measured]
     return {
         str(number): [[list(part.shape), _sample(part)] for part in trial.got]
         for number, trial in wrong[:FINGERPRINT_CASES]

@@ -34,7 +34,7 @@ def diagnose(function: Callable[..., Any], trials: Sequence[Trial]) -> Finding |
         return Finding("shared-model", question)
     wrong = [trial for trial in trials if trial.wrong_parts]
     return (
-        _known_slip(trials)
+        known_slip(trials)
         or _notebook_variable(function)
         or relations.relation(wrong)
         or _unrepeatable(function, first)
@@ -79,7 +79,7 @@ def _changed_argument(trial: Trial) -> Finding | None:
     return None
 
 
-def _known_slip(trials: Sequence[Trial]) -> Finding | None:
+def known_slip(trials: Sequence[Trial]) -> Finding | None:
     fitting = [s for s in trials[0].exercise.slips if has_fingerprint(trials, s.fingerprint)]
     if len({slip.question for slip in fitting}) != 1:
         return None

@@ -25,7 +25,7 @@ def first_line(verdict: Verdict) -> str:
     return f"{_LOOKS[verdict.status][0]} {verdict.name}: {verdict.headline}"
 
 
-def show_verdict(verdict: Verdict, hints: Sequence[str]) -> None:
+def show_verdict(verdict: Verdict, hints: Sequence[str], level_lines: Sequence[str] = ()) -> None:
     lines, facts = [first_line(verdict)], []
     if trial := verdict.trial:
         facts = _facts(trial)
@@ -43,6 +43,7 @@ def show_verdict(verdict: Verdict, hints: Sequence[str]) -> None:
         lines.append(f"  {failure.kind}: {failure.message.strip().partition(chr(10))[0][:300]}")
     if finding := verdict.finding:
         lines.append("  " + f"{finding.evidence} {finding.question}".strip())
+    lines += level_lines
     show(lines, verdict.status, facts, hints if verdict.status not in ("passed", "waiting") else ())
 
 
@@ -87,7 +88,7 @@ def _facts(trial: Trial) -> list[tuple[str, str]]:
             place = np.unravel_index(np.argmax(np.abs(got - expected)), got.shape)
             wanted, found = _apart(expected[place], got[place])
             facts.append(("furthest off", f"at {list(map(int, place))}: {found}, not {wanted}"))
-    if not trial.got:
+    if not trial.got and not trial.exercise.is_measured:
         labels = [f" {part}" if named else "" for part in trial.exercise.parts]
         facts += [(f"expected{n}", _text(e)) for n, e in zip(labels, trial.expected, strict=True)]
         if not trial.attempt.failure:

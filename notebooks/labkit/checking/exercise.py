@@ -18,15 +18,32 @@ class Case:
     any_shape: bool = False
     # The arguments of a second call, which must leave the first call's model as it was.
     then: Sequence[Any] = ()
+    # The lowest of the exercise's levels that needs this case, counted from 1.
+    level: int = 1
+    # Passed to `observe` by name, and never to the student's function.
+    withheld: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Level:
+    """A share of the points, and what earns it. Each level needs those before it too."""
+
+    share: float
+    about: str
+    # Gets each case's result, as a list. With it, nothing is compared with the reference.
+    holds: Callable[[list[Any]], Any] | None = None
+    # Asked of a student who falls short of this level.
+    question: str = ""
 
 
 @dataclass(frozen=True)
 class Slip:
-    """A known mistake, recognised by a sample of what it returns on the cases that it fails."""
+    """A known mistake. Students get a sample of what it returns, and never its code."""
 
     name: str
     question: str
-    fingerprint: Mapping[str, Any]
+    code: Callable[..., Any] | None = None
+    fingerprint: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -51,9 +68,24 @@ class Exercise:
     observe: Callable[..., Any] | None = None
     # Other values for the first case's arguments, each of which must change the result.
     variations: Mapping[str, Any] = field(default_factory=dict)
-    slips: Sequence[Slip] = ()
+    slips: list[Slip] = field(default_factory=list)
     rules: Sequence[Rule] = ()
     # The arguments that hold a row for each example, if the order of the rows must not matter.
     unordered: Sequence[str] = ()
     # Asked when this is the first part that is wrong, and nothing more is known.
     part_questions: Mapping[str, str] = field(default_factory=dict)
+    # Part marks, from the lowest share up to 1. Without them it is all or nothing.
+    levels: Sequence[Level] = ()
+
+    @property
+    def is_measured(self) -> bool:
+        return any(level.holds for level in self.levels)
+
+    def slip(self, question: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+        """Marks a function as a known mistake. Whoever gets the same results is asked `question`."""
+
+        def add(code: Callable[..., Any]) -> Callable[..., Any]:
+            self.slips.append(Slip(code.__name__.replace("_", "-"), question, code))
+            return code
+
+        return add

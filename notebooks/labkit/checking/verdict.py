@@ -1,11 +1,11 @@
 """Reaching a verdict on one answer. Self-checks and hidden tests both come through here."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from labkit.checking import exceptions
-from labkit.checking.attempt import Failure, attempt, quietly
+from labkit.checking.attempt import Failure, quietly
 from labkit.checking.compare import Trial
 from labkit.checking.diagnose import diagnose
 from labkit.checking.exercise import Exercise
@@ -24,6 +24,9 @@ class Verdict:
     finding: Finding | None = None
     failure: Failure | None = None
     trial: Trial | None = None
+    # The share of the points that an answer earns although it has not passed.
+    share: float = 0
+    trials: Sequence[Trial] = ()
 
     @property
     def summary(self) -> str:
@@ -68,14 +71,11 @@ def assess(
         headline = f"`{name}` is no longer a function."
         question = "Did another cell reuse that name? Rename it there, and run your answer again."
         return Verdict(name, "error", headline, Finding("overwritten", question))
-    trials = [
-        Trial(exercise, case, attempt(exercise, function, case.arguments, case.then))
-        for case in exercise.cases
-    ]
+    trials = [Trial.run(exercise, case, function) for case in exercise.cases]
     first = next((trial for trial in trials if not trial.passed), None)
     if first is None:
         inputs = "its input" if len(trials) == 1 else f"{len(trials)} inputs"
-        return Verdict(name, "passed", f"right on {inputs}.")
+        return Verdict(name, "passed", f"right on {inputs}.", trials=trials)
 
     others = {other: known for other, known in others.items() if other != name}
     relied_on = outside_names(function)

@@ -1,0 +1,104 @@
+import numpy as np
+
+from labkit import Case, Exercise
+
+from .common import (
+    COST_TOLERANCE,
+    NEGATIVE_COST,
+    OTHER_MODEL,
+    X_2d,
+    model,
+    model_cases,
+    y_six,
+)
+
+extreme = "Do you still work out a probability, or `exp` of a large score, on the way?"
+far = [[-900.0], [900], [-800], [850], [0.5]]
+first, *corners = model_cases()
+exercise = Exercise(
+    "stable_cost",
+    [
+        first,
+        Case("w = [10, 10]", model(X_2d, y_six, [10.0, 10], 0.0), question=extreme),
+        Case("scores near ±900", model(far, [1, 0, 0, 1, 1], [1.0], 2.0), question=extreme),
+        Case("scores of a million", model(far, [1, 0, 1, 0, 0], [1e3], 0.0), question=extreme),
+        *corners,
+    ],
+    [
+        "Work from the scores. You need neither `sigmoid` nor a probability.",
+        "The trouble is e to the power of a large score. Note that 1 is e to the power 0.",
+        "Look up `np.logaddexp`.",
+    ],
+    tolerance=COST_TOLERANCE,
+    rules=[NEGATIVE_COST],
+    unordered=("X", "y"),
+    variations=OTHER_MODEL,
+)
+
+
+@exercise.slip(
+    "A probability is rounded to 0 or 1, and its logarithm blows up. Can you work from the scores"
+    " alone?"
+)
+def textbook_formula(X, y, w, b):
+    z = X @ w + b
+    return np.mean(-y * np.log(sigmoid(z)) - (1 - y) * np.log(1 - sigmoid(z)))
+
+
+@exercise.slip(
+    "`exp` of a large score overflows. Which NumPy function finds the logarithm of a sum of "
+    "exponentials safely?"
+)
+def overflow(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.log1p(np.exp(z)) - y * z)
+
+
+@exercise.slip("Do you add y times z, where the formula subtracts it?")
+def term_added(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.logaddexp(0, z) + y * z)
+
+
+@exercise.slip("Every example is charged as if it were class 0. Where is the term with y?")
+def term_missing(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.logaddexp(0, z))
+
+
+@exercise.slip("Is the score negated inside the logarithm? Compare with the formula.")
+def score_negated(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.logaddexp(0, -z) - y * z)
+
+
+@exercise.slip(
+    "`logaddexp` exponentiates both of its arguments. Which number has 1 as its exponential?"
+)
+def one_for_zero(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.logaddexp(1, z) - y * z)
+
+
+@exercise.slip("`logaddexp` exponentiates its arguments itself. Do you do it too?")
+def exponentiated_twice(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.logaddexp(0, np.exp(z)) - y * z)
+
+
+@exercise.slip("The larger of 0 and z is close only for large scores. What is missing near zero?")
+def hinge_only(X, y, w, b):
+    z = X @ w + b
+    return np.mean(np.maximum(0, z) - y * z)
+
+
+@exercise.slip("This is what b = 0 would give. Where does the bias come in?")
+def bias_dropped(X, y, w, b):
+    z = X @ w
+    return np.mean(np.logaddexp(0, z) - y * z)
+
+
+@exercise.slip("Do you put probabilities into a formula that is made for scores?")
+def probabilities_for_scores(X, y, w, b):
+    z = sigmoid(X @ w + b)
+    return np.mean(np.logaddexp(0, z) - y * z)

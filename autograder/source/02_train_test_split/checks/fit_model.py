@@ -1,0 +1,66 @@
+from sklearn.linear_model import LogisticRegression
+
+from labkit import Case, Exercise
+
+from .common import X, y
+
+given = {"X_train": X[::16, 1:5], "y_train": y[::16]}
+exercise = Exercise(
+    "fit_model",
+    [
+        Case("36 tumours and four features", given),
+        Case("the same, after a call on other rows", given, then=[X[1::16, 1:5], 1 - y[1::16]]),
+    ],
+    [
+        "A pipeline is a chain of steps that behaves as one model, with one `fit`.",
+        "Pass the steps as new objects, with brackets, in the order that the data meets them.",
+        "Look up `make_pipeline`. Note that `fit` returns the model itself.",
+    ],
+    parts=("predict_proba(X_train)",),
+    # Any solver that has converged is right.
+    tolerance=3e-3,
+    unordered=("X_train", "y_train"),
+    observe=lambda model, X_train, y_train: model.predict_proba(X_train),
+    variations={"X_train": X[1::16, 1:5], "y_train": 1 - y[::16]},
+)
+
+
+@exercise.slip("This model was fitted on raw features. Is the scaler a step of your pipeline?")
+def no_scaler(X_train, y_train):
+    model = make_pipeline(LogisticRegression(tol=1e-8, max_iter=9999))
+    return model.fit(X_train, y_train)
+
+
+@exercise.slip(
+    "The model was trained on scaled rows, but does not scale the rows that it is given. Do you "
+    "fit the pipeline on raw rows, and return all of it?"
+)
+def scaler_left_behind(X_train, y_train):
+    model = make_pipeline(StandardScaler(), LogisticRegression())
+    return model.fit(X_train, y_train)[-1]
+
+
+@exercise.slip("The model is too sure of itself. Did you raise `C` from its default?")
+def weak_penalty(X_train, y_train):
+    model = make_pipeline(StandardScaler(), LogisticRegression(C=100))
+    return model.fit(X_train, y_train)
+
+
+@exercise.slip("Do you reweight the classes? The default settings are asked for.")
+def classes_reweighted(X_train, y_train):
+    model = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced"))
+    return model.fit(X_train, y_train)
+
+
+@exercise.slip("The model has no bias. Did you switch off `fit_intercept`?")
+def no_intercept(X_train, y_train):
+    model = make_pipeline(StandardScaler(), LogisticRegression(fit_intercept=False))
+    return model.fit(X_train, y_train)
+
+
+@exercise.slip(
+    "Do you use `liblinear`? It penalises the bias too, so it fits another model than the default."
+)
+def other_solver(X_train, y_train):
+    model = make_pipeline(StandardScaler(), LogisticRegression(solver="liblinear"))
+    return model.fit(X_train, y_train)

@@ -1,0 +1,199 @@
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+
+from labkit import Case, Exercise
+
+from .common import X, petals, y
+
+flowers = np.c_[petals, X[:, 1] - 3]
+# Classes of unequal size, so that at tiny C the vote is not a near tie.
+train, test = np.r_[0:50:4, 50:100:3, 100:150:2], np.r_[17:150:3]
+given = {"X_train": flowers[train], "y_train": y[train], "X_test": flowers[test], "y_test": y[test]}
+exercise = Exercise(
+    "c_sweep",
+    [Case("100 flowers with three features", given)],
+    [
+        "Make the eleven values first. Then, for each: fit, note the weights, note the accuracy.",
+        "`model.estimators_` holds one model a class, and each has a `coef_` of shape (1, n).",
+        "Look up `np.logspace`, whose end point is included.",
+    ],
+    parts=("Cs", "weights", "accuracies"),
+    part_tolerances={"Cs": 1e-10, "weights": 5e-4},
+    part_questions={
+        "Cs": "These are not the eleven powers of ten. If you print them, where do they start and end?",
+        "weights": "`Cs` is right. Is each row the class 1 weights of the model for that very C?",
+        "accuracies": "The weights are right. Do you score the whole model, on the test rows?",
+    },
+)
+
+
+@exercise.slip("The sweep stops at 1e4. Does your range include its end?")
+def one_short(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 4, 10)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("There are fifty values of C. Do you tell `logspace` how many you want?")
+def fifty_values(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("There are ten values of C. How many powers of ten are there from -5 to 5?")
+def ten_values(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 10)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("Your values of C rise by equal steps. Should each be ten times the one before?")
+def evenly_spaced(X_train, y_train, X_test, y_test):
+    Cs = np.linspace(1e-5, 1e5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("`Cs` holds the exponents. Can you return the values of C themselves?")
+def exponents(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return np.log10(Cs), np.array(weights), np.array(accuracies)
+
+
+@exercise.slip(
+    "The weights shrink as C grows. Do you pass 1 / C? scikit-learn's `C` is the inverse strength"
+    " already."
+)
+def inverse_c(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, 1 / C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("Every row is the model at C = 100. Does each fit get its own C?")
+def c_not_passed(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip(
+    "Every row is the model of the last C. Do you keep one model and refit it, or read the "
+    "results after the loop?"
+)
+def one_model_reused(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, Cs[-1])
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("These are the weights for class 0. Which of the `estimators_` is class 1?")
+def class_0_weights(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[0].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("These are the weights for class 2. Which of the `estimators_` is class 1?")
+def class_2_weights(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[2].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("These are accuracies on the training rows. Which rows does the text ask for?")
+def training_accuracy(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_train, y_train))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("The models are fitted on the test rows. Which rows may they learn from?")
+def fitted_on_test(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_ovr(X_test, y_test, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("These are multinomial weights. Do you call `fit_ovr`?")
+def multinomial(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = fit_multinomial(X_train, y_train, C)
+        weights.append(model.coef_[1])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("Close, but the solver stopped early. Do you use your `fit_ovr`, with its `tol`?")
+def default_tolerance(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs:
+        model = OneVsRestClassifier(LogisticRegression(C=C)).fit(X_train, y_train)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)
+
+
+@exercise.slip("Only the first C is tried. Is `return` inside the loop?")
+def return_in_loop(X_train, y_train, X_test, y_test):
+    Cs = np.logspace(-5, 5, 11)
+    weights, accuracies = [], []
+    for C in Cs[:1]:
+        model = fit_ovr(X_train, y_train, C)
+        weights.append(model.estimators_[1].coef_[0])
+        accuracies.append(model.score(X_test, y_test))
+    return Cs, np.array(weights), np.array(accuracies)

@@ -1,0 +1,72 @@
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.multiclass import OneVsRestClassifier
+
+from labkit import datasets
+
+from .common import fitting_exercise, petals, y
+
+jumbled = {"X": datasets.breast_cancer().X[:60, [0, 1, 2, 5, 8]], "y": np.arange(60) % 3}
+exercise = fitting_exercise(
+    "fit_ovr",
+    petals,
+    y,
+    jumbled,
+    [
+        "One model goes inside another: the outer one makes a copy of it for each class.",
+        "`C`, `tol` and `max_iter` are settings of the inner one. Call `fit` on the outer one.",
+    ],
+)
+
+
+@exercise.slip("This is one multinomial model. What makes it one model for each class?")
+def multinomial(X, y, C=100):
+    model = LogisticRegression(C=C, tol=1e-10, max_iter=10_000)
+    return model.fit(X, y)
+
+
+@exercise.slip("Close, but the solver stopped early. Do you set `tol` as the text says?")
+def default_tolerance(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(C=C, max_iter=10_000))
+    return model.fit(X, y)
+
+
+@exercise.slip("This is the model at C = 100, whatever it is given. Do you pass `C` on?")
+def fixed_c(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(C=100, tol=1e-10, max_iter=10_000))
+    return model.fit(X, y)
+
+
+@exercise.slip("This is the model at the default, C = 1. Do you pass `C` on?")
+def default_c(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(tol=1e-10, max_iter=10_000))
+    return model.fit(X, y)
+
+
+@exercise.slip(
+    "This is the model for 1 / C. scikit-learn's `C` is the inverse strength already: can you "
+    "pass it as it is?"
+)
+def inverse_c(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(C=1 / C, tol=1e-10, max_iter=10_000))
+    return model.fit(X, y)
+
+
+@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+def fitted_on_scaled(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(C=C, tol=1e-10, max_iter=10_000))
+    return model.fit(StandardScaler().fit_transform(X), y)
+
+
+@exercise.slip("Do you reweight the classes? The text does not ask for that.")
+def classes_reweighted(X, y, C=100):
+    model = OneVsRestClassifier(
+        LogisticRegression(C=C, class_weight="balanced", tol=1e-10, max_iter=10_000)
+    )
+    return model.fit(X, y)
+
+
+@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+def scaled_again(X, y, C=100):
+    model = OneVsRestClassifier(LogisticRegression(C=C, tol=1e-10, max_iter=10_000))
+    return make_pipeline(StandardScaler(), model).fit(X, y)

@@ -1,0 +1,3 @@
+from labkit import datasets
+
+X, y, _ = datasets.breast_cancer()
