@@ -11,7 +11,7 @@ from classroom import FIRST, SECOND, Classroom, logreg, write_zip
 from devtools.sample_class import solved
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.platforms.sheet import Sheet
+from logreg_grader.platforms.registry import read_sheet
 from logreg_grader.report.upload import fill
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Lab (55),Current Score
@@ -48,9 +48,9 @@ def graded(tmp_path_factory, pool):
 def filled(room, text, notebooks=(), provisional=False, column=None, out_of=None):
     path = room.folder / "sheet.csv"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    sheet = Sheet(path, column, out_of)
-    fill(sheet, Course(room.course), notebooks, provisional)
-    return sheet.to_bytes().decode()
+    sheet = read_sheet(path)
+    fill(sheet, sheet.column(column, out_of), Course(room.course), notebooks, provisional)
+    return sheet.table.to_bytes().decode()
 
 
 def as_excel(text):
@@ -95,7 +95,7 @@ def test_provisional_and_excused(graded):
 
 
 def test_translated_moodle_headers(graded):
-    sheet = "식별자,이름,상태,성적,최고 성적,수정\n참여자 101,가,제출,{},20.00,-\n참여자 999,나,없음,,20.00,-\n"
+    sheet = "식별자,이름,상태,성적,최고 성적,수정\n참여자 101,Ann Lee,제출,{},20.00,-\n참여자 999,나,없음,,20.00,-\n"
     assert filled(graded, sheet.format("")) == sheet.format("17.50")
 
 
@@ -149,6 +149,6 @@ def test_any_name_is_left_as_it_was(tmp_path_factory, name, delimiter):
         return out.getvalue().encode()
 
     (path := tmp_path_factory.getbasetemp() / "any.csv").write_bytes(text(""))
-    sheet = Sheet(path, None, None)
-    sheet.set_grade(sheet.people[0], 2.5)
-    assert sheet.to_bytes() == text("2.50")
+    sheet = read_sheet(path)
+    sheet.set_grade(sheet.people[0], sheet.column(None, None), 2.5)
+    assert sheet.table.to_bytes() == text("2.50")

@@ -40,7 +40,7 @@ def export(
     """Rewrite the reports from the gradebook, manual marks included, and fill a platform's sheet."""
     from logreg_grader.course import open_course
     from logreg_grader.files import write_whole
-    from logreg_grader.platforms.sheet import Sheet
+    from logreg_grader.platforms.registry import read_sheet
     from logreg_grader.report.publish import publish
     from logreg_grader.report.terminal import say, say_list, show_class
     from logreg_grader.report.upload import fill
@@ -49,19 +49,20 @@ def export(
     console, target = Console(), output or course / "upload.csv"
     if sheet and sheet.resolve() == target.resolve():
         raise Refusal(f"The filled copy would replace {sheet}. Give another name with --output.")
-    blank = Sheet(sheet, column, out_of) if sheet else None
+    blank = read_sheet(sheet) if sheet else None
     with open_course(course, create=False) as opened:
         opened.require_graded_sources()
         overview = publish(opened)
         if blank is None:
             show_class(console, overview, course)
             return
-        filling = fill(blank, opened, notebook or [], provisional)
-        write_whole(target, blank.to_bytes())
+        chosen = blank.column(column, out_of)
+        filling = fill(blank, chosen, opened, notebook or [], provisional)
+        write_whole(target, blank.table.to_bytes())
     say(
         console,
-        f"Filled {filling.filled} of {len(blank.people)} rows of {blank.title}: "
-        f"{' + '.join(filling.notebooks)}, scaled from {filling.max_points:g} to {blank.maximum:g}.",
+        f"Filled {filling.filled} of {len(blank.people)} rows of {chosen.title}: "
+        f"{' + '.join(filling.notebooks)}, scaled from {filling.max_points:g} to {chosen.maximum:g}.",
     )
     for reason, people in filling.lists.items():
         say_list(console, reason, people)

@@ -1,104 +1,174 @@
-"""Telling whose each file is, from the names that Canvas, Moodle or a folder give it."""
+"""Recognising a download as a whole, and telling whose each file in it is."""
 
-import hashlib
-import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from logreg_grader.errors import Refusal
-from logreg_grader.model import Student
+from logreg_grader.platforms import folders
+from logreg_grader.platforms.base import Download, Platform, Upload, safe_id
 from logreg_grader.platforms.entries import Entry, list_entries
+from logreg_grader.platforms.folders import is_work
+from logreg_grader.platforms.registry import PLATFORMS
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)", re.DOTALL)
-_CANVAS = re.compile(
-    r"(?:(?P<late_anon>LATE_)?(?P<anon>anon_[A-Za-z0-9]{5})"
-    r"|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*))"
-    r"_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<page>(?:text|link)\.html))",
-    re.DOTALL,
-)
-# The formgrader writes ids into HTML, scripts, URLs and glob patterns as they are.
-_UNSAFE = re.compile(r"""[\x00-\x1f\x7f<>"&\\/*?\[\]{}:|%#`\u2028\u2029]|^[. ]|[. ]$""")
-_MAX_ID_BYTES = 100
+# No one student has this many copies of a notebook side by side.
+_SURELY_A_CLASS = 5
+# A folder of classes shows in its first few folders.
+_FOLDERS_SAMPLED = 8
 
 
-@dataclass(frozen=True)
-class Upload:
-    entry: Entry
-    # Canvas numbers uploads in the order of their arrival.
-    number: int = 0
-    late: bool = False
+class _Claim(NamedTuple):
+    platform: str
+    folder: tuple[str, ...]
 
 
-@dataclass
-class Roll:
-    uploads: dict[Student, list[Upload]] = field(default_factory=dict)
-    unplaced: list[str] = field(default_factory=list)
+class _Doubt(Exception):
+    """What is unclear, and the values of --platform that would settle it."""
 
 
-def read_roll(source: Path, course: Path, stack: ExitStack) -> Roll:
+def read_download(
+    source: Path, course: Path, stack: ExitStack, platform: str | None = None
+) -> Download:
     if source == course:
         raise Refusal("The submissions and the course must be different folders.")
-    roll = _take_roll(list_entries(source, course, stack), source)
-    if not roll.uploads:
-        loose = f" These files name no student: {', '.join(roll.unplaced[:5])}." * bool(
-            roll.unplaced
+    entries = list_entries(source, course, stack)
+    zip_name = source.stem if source.is_file() else None
+    if platform == "folders" or source == course / "submitted":
+        download = folders.read(entries, depth=0)
+    elif platform:
+        download = _by_platform(entries, PLATFORMS[platform])
+    else:
+        try:
+            download = _recognise(entries, zip_name)
+        except _Doubt as doubt:
+            problem, *choices = doubt.args
+            options = " or ".join(f"--platform {choice}" for choice in choices)
+            raise Refusal(f"Nothing was graded. In {source}, {problem} add {options}.") from None
+    if not download.uploads:
+        expected = f"is no {platform.title()} download" if platform in PLATFORMS else None
+        problem = expected or "has no subfolder for each student, and is no platform's download"
+        loose = f" These files name no student: {', '.join(download.unplaced[:5])}."
+        raise Refusal(f"{source} {problem}.{loose if download.unplaced else ''}")
+    return download
+
+
+def _recognise(entries: Sequence[Entry], zip_name: str | None) -> Download:
+    work = [entry for entry in entries if is_work(entry)] or entries
+    claims = [(entry, _claim(entry)) for entry in work]
+    counts = Counter(claim.platform for _, claim in claims if claim)
+    name = max(PLATFORMS, key=counts.__getitem__)
+    named = [entry for entry, claim in claims if claim and claim.platform == name]
+    roots = {claim.folder for _, claim in claims if claim and claim.platform == name}
+    # A loose file with an ordinary name is only listed.
+    others = [
+        entry
+        for entry, claim in claims
+        if (claim.platform != name if claim else entry.parts[:-1] not in {(), *roots})
+    ]
+    # In their own folder, a student may call a file anything.
+    if not roots or (others and () not in roots and not _holds_a_download(named)):
+        return _folder_download(entries, zip_name)
+    if others:
+        raise _Doubt(
+            f"{named[0].path} is named as {name.title()} names files, but {others[0].path} is "
+            "not. Grade each kind by itself. To grade one kind and only list the rest,",
+            *counts,
+            "folders",
         )
-        raise Refusal(
-            f"{source} has no subfolder for each student, and is no Canvas or Moodle download.{loose}"
+    if len(roots) > 1:
+        first, second = ("/".join(root) or "the top folder" for root in sorted(roots)[:2])
+        raise _Doubt(
+            f"{first} and {second} each look like a {name.title()} download. Grade one at a "
+            "time. If they are parts of one download, or if each is one student's folder,",
+            name,
+            "folders",
         )
-    return roll
+    if name == "canvas":
+        _check_canvas(named, roots.pop(), zip_name)
+    return _by_platform(entries, PLATFORMS[name])
 
 
-def _take_roll(entries: Sequence[Entry], source: Path) -> Roll:
-    # Zipping or unzipping a class often puts one more folder around it.
-    tops = {entry.parts[0] for entry in entries}
-    if len(tops) == 1 and all(len(entry.parts) > 1 for entry in entries):
-        inner = [replace(entry, parts=entry.parts[1:]) for entry in entries]
-        from_platform = sum(_from_platform(entry) is not None for entry in inner) > len(inner) / 2
-        whole_class = source.is_file() and (tops == {source.stem} or _is_class(inner))
-        if _from_platform(entries[0]) is None and (from_platform or whole_class):
-            entries = inner
-    roll, known = Roll(), dict[tuple[str, str], Student]()
-    for entry in entries:
-        if found := _from_platform(entry):
-            student, upload = found
-            student = known.setdefault((student.platform, student.platform_id), student)
-        elif len(entry.parts) > 1 and not entry.parts[0].startswith("."):
-            student = Student(safe_id(entry.parts[0]), entry.parts[0])
-            upload = Upload(replace(entry, parts=entry.parts[1:]))
-        else:
-            roll.unplaced.append(entry.path)
-            continue
-        roll.uploads.setdefault(student, []).append(upload)
-    return roll
-
-
-def _is_class(entries: Sequence[Entry]) -> bool:
-    """Whether work lies in several folders that are not just named like our notebooks."""
-    work = [e for e in entries if len(e.parts) > 1 and e.path.lower().endswith((".ipynb", ".zip"))]
-    return len({e.parts[0] for e in work if not re.match(r"\.|0\d_", e.parts[0])}) > 1
-
-
-def safe_id(name: str) -> str:
-    safe = _UNSAFE.sub("_", name).encode()[:_MAX_ID_BYTES].decode(errors="ignore")
-    return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:6]}"
-
-
-def _from_platform(entry: Entry) -> tuple[Student, Upload] | None:
-    first, *rest = entry.parts
-    if found := _MOODLE.fullmatch(first):
-        student = Student(
-            safe_id(f"{found['name']}_{found['id']}"), found["name"], "moodle", found["id"]
+def _check_canvas(named: Sequence[Entry], root: tuple[str, ...], zip_name: str | None) -> None:
+    """Any name with two numbers in it fits Canvas's form, so the files must also agree."""
+    inside = [replace(entry, parts=entry.parts[len(root) :]) for entry in named]
+    students = {student for student, _ in PLATFORMS["canvas"].read(inside)}
+    user_ids = {student.platform_id for student in students}
+    alone = len(students) == 1
+    if (
+        len(user_ids) < len(students)
+        or all(len(entry.parts) > 1 for entry in inside)
+        or (alone and root[-1:] not in {(), (zip_name,), (students.pop().id,)})
+        or (alone and folders.authors(folders.unpacked(named)) >= _SURELY_A_CLASS)
+    ):
+        raise _Doubt(
+            f"the numbers in {named[0].path} may or may not be Canvas's ids. If they are not, "
+            "each student needs a folder. To say which it is,",
+            "canvas",
+            "folders",
         )
-        return student, Upload(replace(entry, parts=tuple(rest) or (found["file"],)))
-    if not rest and (found := _CANVAS.fullmatch(first)):
-        anon = found["anon"]
-        label = anon or f"{found['name']}_{found['id']}"
-        student = Student(safe_id(label), anon or found["name"], "canvas", anon or found["id"])
-        file = replace(entry, parts=(found["file"] or found["page"],))
-        return student, Upload(
-            file, int(found["upload"] or 0), bool(found["late"] or found["late_anon"])
+
+
+def _folder_download(entries: Sequence[Entry], zip_name: str | None) -> Download:
+    depth = folders.wrapping(entries, zip_name)
+    download = folders.read(entries, depth)
+    suspects, sampled = [], 0
+    for place, (student, uploads) in enumerate(download.uploads.items()):
+        work = [upload.entry for upload in uploads if is_work(upload.entry)]
+        if place < _FOLDERS_SAMPLED or len({e.parts[:-1] for e in work}) >= _SURELY_A_CLASS:
+            sampled += bool(work)
+            files = folders.unpacked(work)
+            authors = _SURELY_A_CLASS if _holds_a_download(files) else folders.authors(files)
+            if authors > 1:
+                suspects.append((authors, student.name))
+    if suspects and (max(suspects)[0] >= _SURELY_A_CLASS or 2 * len(suspects) > sampled):
+        raise _Doubt(
+            f"{max(suspects)[1]} seems to hold the work of several students. If so, grade what is "
+            "in it, with a subfolder for each student. If it is one student's,",
+            "folders",
         )
+    return download
+
+
+def _holds_a_download(work: Sequence[Entry]) -> bool:
+    """Whether any one folder has several files that a platform named for different students."""
+    students: defaultdict[_Claim, set[str]] = defaultdict(set)
+    for entry in work:
+        if claim := _claim(entry):
+            found = _by_platform([entry], PLATFORMS[claim.platform]).uploads
+            students[claim].update(student.id for student in found)
+    return any(len(ids) > 1 for ids in students.values())
+
+
+def _place(entry: Entry, platform: Platform) -> tuple[str, ...] | None:
+    """The folder in which a part of the path has the platform's form."""
+    for depth, part in enumerate(entry.parts):
+        if part.startswith(".") and depth < len(entry.parts) - 1:
+            break
+        if platform.claims(part):
+            return entry.parts[:depth]
     return None
+
+
+def _claim(entry: Entry) -> _Claim | None:
+    places = ((name, _place(entry, platform)) for name, platform in PLATFORMS.items())
+    return next((_Claim(name, place) for name, place in places if place is not None), None)
+
+
+def _by_platform(entries: Sequence[Entry], platform: Platform) -> Download:
+    download, named = Download(), []
+    for entry in entries:
+        if (place := _place(entry, platform)) is None:
+            download.unplaced.append(entry.path)
+        else:
+            named.append(replace(entry, parts=entry.parts[len(place) :]))
+    for student, upload in platform.read(named) if named else ():
+        download.uploads.setdefault(student, []).append(upload)
+    return download
+
+
+# Until collect/ and grading.py use the new names.
+Roll, read_roll = Download, read_download
+__all__ = ["Download", "Roll", "Upload", "read_download", "read_roll", "safe_id"]

@@ -55,14 +55,14 @@ class Entry:
     def path(self) -> str:
         return "/".join(self.parts)
 
-    def read(self) -> bytes:
+    def read(self, at_most: int = MAX_FILE_MB * MB) -> bytes:
         if self.open is None:
             raise Unreadable("it is a link or a special file, not an ordinary one")
         if self.size > MAX_FILE_MB * MB:
             raise Unreadable(f"it is larger than {MAX_FILE_MB} MB")
         try:
             with self.open() as file:
-                return file.read(self.size)
+                return file.read(min(self.size, at_most))
         except (OSError, *_ZIP_ERRORS):
             raise Unreadable("it is damaged, locked or protected by a password") from None
 

@@ -1,190 +1,144 @@
-"""A Canvas grade sheet or a Moodle worksheet, in which grades can be set and nothing else changes."""
+"""A platform's grade sheet: the roster of the class, and the cells that marks go into."""
 
-import codecs
-import csv
-import io
 import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import dropwhile
-from pathlib import Path
+from functools import cached_property
+from typing import ClassVar, Self
 
 from logreg_grader.errors import Refusal
-from logreg_grader.files import MB
+from logreg_grader.model import Message, Student
+from logreg_grader.platforms.base import Person
+from logreg_grader.platforms.table import Row, Table
 
-MAX_SHEET_MB = 20
-_CANVAS_IDS = ("ID", "SIS User ID", "SIS Login ID")
-_PARTICIPANT = re.compile(r"\D+?\s*(\d+)")
-_NUMBER = re.compile(r"\d+([.,]\d+)?")
-
-
-@dataclass
-class Record:
-    text: str
-    fields: list[str]
-
-    def __getitem__(self, column: int) -> str:
-        return self.fields[column].strip() if column < len(self.fields) else ""
+NUMBER = re.compile(r"\d+([.,]\d+)?")
 
 
 @dataclass(frozen=True)
-class Person:
-    record: Record
+class Column:
+    index: int
+    title: str
+    # Stays the same when the assignment is renamed, or the sheet is downloaded again.
+    id: str
+    maximum: float
+    decimal_comma: bool
+
+
+@dataclass(frozen=True)
+class GradeColumn:
+    """A column that marks could go into, as the sheet describes it."""
+
+    index: int
     name: str
-    platform_id: str
-    # Other ids, which a folder of submissions may have been named by.
-    aliases: tuple[str, ...]
+    id: str
+    maximum: str
 
 
-class Sheet:
-    platform: str
-    people: list[Person]
+class Sheet(ABC):
+    platform: ClassVar[str]
 
-    def __init__(self, path: Path, column: str | None, out_of: float | None) -> None:
-        self._path = path
-        text = self._read()
-        for self._delimiter in ",;\t":
-            self._records = _records(text, self._delimiter)
-            rows = [record for record in self._records if any(map(str.strip, record.fields))]
-            found = self._as_canvas(rows, column) or self._as_moodle(rows, column)
-            if found:
-                break
-        else:
-            raise Refusal(
-                f"{path} is neither a Canvas grade sheet (columns Student, ID, ...) nor a Moodle "
-                "grading worksheet (a first column of Participant 1, Participant 2, ...)."
-            )
-        header, self.column, maximum = found
-        self.title = header[self.column]
-        self._decimal_comma = "," in maximum or (self._delimiter == ";" and "." not in maximum)
-        self.maximum = out_of or self._maximum(maximum)
-        for person in self.people:
-            if not self.column < len(person.record.fields) or any(
-                person.record.fields[len(header.fields) :]
-            ):
+    def __init__(self, table: Table, header: Row, people: list[Person]) -> None:
+        self.table, self.header, self.people = table, header, people
+        # What the sheet leaves unknown.
+        self.notes: list[Message] = []
+        names: dict[str, str] = {}
+        for person in people:
+            student = person.student
+            if any(person.row.cells[len(header.cells) :]):
+                raise self._misaligned(person)
+            if names.setdefault(student.platform_id, student.name) != student.name:
                 raise Refusal(
-                    f"In {path}, the row of {person.name} does not line up with the header."
+                    f"In {table.path}, {names[student.platform_id]} and {student.name} have the "
+                    f"same id, {student.platform_id}. Download the sheet again."
                 )
 
-    def set_grade(self, person: Person, grade: float) -> None:
-        number = f"{grade:.2f}".replace(".", "," if self._decimal_comma else ".")
-        field = rf'(?:"(?:[^"]|"")*")?[^{self._delimiter}\r\n]*'
-        place = re.match(
-            rf"(?:{field}{self._delimiter}){{{self.column}}}({field})", person.record.text
-        )
-        assert place
-        if self._delimiter in number or place[1].startswith('"'):
-            number = f'"{number}"'
-        person.record.text = place.string[: place.start(1)] + number + place.string[place.end(1) :]
+    @classmethod
+    @abstractmethod
+    def recognise(cls, table: Table) -> Self | None: ...
 
-    def to_bytes(self) -> bytes:
-        return "".join(record.text for record in self._records).encode(self._encoding)
+    @abstractmethod
+    def grade_columns(self) -> list[GradeColumn]: ...
 
-    def _read(self) -> str:
-        if not self._path.is_file():
-            raise Refusal(f"There is no file {self._path}.")
-        if self._path.stat().st_size > MAX_SHEET_MB * MB:
-            raise Refusal(
-                f"{self._path} is larger than {MAX_SHEET_MB} MB, which no grade sheet is."
-            )
-        content = self._path.read_bytes()
-        self._encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
-        try:
-            return content.decode(self._encoding)
-        except UnicodeDecodeError:
-            raise Refusal(
-                f'{self._path} is not UTF-8 text. In Excel, save it as "CSV UTF-8".'
-            ) from None
+    def people_of(self, student: Student) -> list[Person]:
+        """Whose work this is: nobody's here, one person's, or that of a group's members."""
+        if student.platform:
+            same = student.platform == self.platform
+            return self._by_id.get(student.platform_id, []) if same else []
+        found = self._by_folder.get(student.name.casefold(), [])
+        if len({person.student.platform_id for person in found}) > 1:
+            first, *_, last = (person.student.name for person in found)
+            raise Refusal(f"The folder {student.name} fits both {first} and {last}.")
+        return found
 
-    def _as_canvas(self, rows: list[Record], column: str | None) -> tuple[Record, int, str] | None:
-        rows = list(dropwhile(lambda row: not _columns(row, "ID"), rows))
-        if not rows or not _columns(rows[0], "Student", "LastName"):
-            return None
-        header, *body = rows
-        names = _columns(header, "Student", "LastName", "FirstName")
-        ids, main_id = _columns(header, *_CANVAS_IDS), _columns(header, "ID")[0]
-        self.platform = "canvas"
-        self.people = [
-            Person(
-                row,
-                ", ".join(row[i] for i in names),
-                row[main_id].removesuffix(".0"),
-                tuple(row[i] for i in ids),
-            )
-            for row in body
-            if any(row[i] for i in ids)
-        ]
-        assignments = [i for i in range(len(header.fields)) if re.search(r"\(\d+\)$", header[i])]
-        chosen = self._choose(header, column, assignments)
-        maxima = [row[chosen] for row in body if row[names[0]].casefold() == "points possible"]
-        return header, chosen, next(iter(maxima), "")
+    def is_group(self, student: Student) -> bool:
+        return False
 
-    def _as_moodle(self, rows: list[Record], column: str | None) -> tuple[Record, int, str] | None:
-        # A title above the table does not fill four columns.
-        rows = list(dropwhile(lambda row: not all(row[i] for i in range(4)), rows))
-        if not rows:
-            return None
-        header, *body = rows
-        identifier, name = (
-            [*_columns(header, "Identifier"), 0][0],
-            [*_columns(header, "Full name"), 1][0],
-        )
-        matches = [(row, _PARTICIPANT.fullmatch(row[identifier])) for row in body]
-        self.people = [Person(row, row[name], m[1], (m[1],)) for row, m in matches if m]
-        if len(self.people) <= len(body) / 2:
-            return None
-        self.platform = "moodle"
-        # Headers are translated. The maximum is the same number in every row, and follows the grade.
-        constant = [
-            i
-            for i in range(2, len(header.fields))
-            if len({p.record[i] for p in self.people}) == 1
-            and _NUMBER.fullmatch(self.people[0].record[i])
-        ]
-        chosen = self._choose(
-            header, column, _columns(header, "Grade") or [i - 1 for i in constant[-1:]]
-        )
-        maximum = next(iter(_columns(header, "Maximum Grade")), chosen + 1)
-        return header, chosen, self.people[0].record[maximum]
-
-    def _choose(self, header: Record, wanted: str | None, candidates: list[int]) -> int:
-        found = candidates
+    def column(self, wanted: str | None, out_of: float | None) -> Column:
+        found = choices = self.grade_columns()
         if wanted is not None:
-            titled = [
-                i
-                for i in candidates
-                if header[i].rpartition(" (")[0].casefold() == wanted.casefold()
+            exact = self.header.columns(wanted)
+            found = [c for c in choices if c.index in exact] or [
+                c for c in choices if c.name.casefold() == wanted.casefold()
             ]
-            found = _columns(header, wanted) or titled
+            found = found or [self._other_column(index) for index in exact]
         if len(found) != 1:
-            choices = "; ".join(header[i] for i in candidates or range(len(header.fields)))
-            raise Refusal(f"Say with --column which column of {self._path} to fill: {choices}.")
-        return found[0]
+            titles = "; ".join([self.header[c.index] for c in choices] or self.header.cells)
+            raise Refusal(f"Say with --column which column of {self.table.path} to fill: {titles}.")
+        (chosen,) = found
+        for person in self.people:
+            if chosen.index >= len(person.row.cells):
+                raise self._misaligned(person)
+        title = self.header[chosen.index]
+        comma = "," in chosen.maximum or (self.table.delimiter == ";" and "." not in chosen.maximum)
+        maximum = out_of or self._maximum(chosen.maximum, title)
+        return Column(chosen.index, title, chosen.id, maximum, comma)
 
-    def _maximum(self, text: str) -> float:
+    def grade(self, person: Person, column: Column) -> str:
+        """What the cell held when the sheet was read. Empty if that is no grade."""
+        return person.row[column.index]
+
+    def set_grade(self, person: Person, column: Column, grade: float) -> None:
+        number = f"{grade:.2f}".replace(".", "," if column.decimal_comma else ".")
+        self.table.set(person.row, column.index, number)
+
+    def _other_column(self, index: int) -> GradeColumn:
+        return GradeColumn(index, self.header[index], self.header[index], "")
+
+    @cached_property
+    def _by_id(self) -> dict[str, list[Person]]:
+        return index_by((person.student.platform_id, person) for person in self.people)
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[Person]]:
+        return index_by(
+            (name, person)
+            for person in self.people
+            for name in set(
+                map(str.casefold, (person.student.id, person.student.platform_id, *person.aliases))
+            )
+        )
+
+    def _misaligned(self, person: Person) -> Refusal:
+        return Refusal(
+            f"In {self.table.path}, the row of {person.student.name} does not line up with the header."
+        )
+
+    def _maximum(self, text: str, title: str) -> float:
         # 1,000 and 1.000 could each be one or a thousand.
         if (
-            not _NUMBER.fullmatch(text)
+            not NUMBER.fullmatch(text)
             or re.fullmatch(r"[1-9]\d?[.,]\d{3}", text)
             or not text.strip("0.,")
         ):
             found = f"gives {text!r} as the" if text else "gives no"
-            raise Refusal(f"{self._path} {found} maximum for {self.title}. State it with --out-of.")
+            raise Refusal(f"{self.table.path} {found} maximum for {title}. State it with --out-of.")
         return float(text.replace(",", "."))
 
 
-def _columns(header: Record, *titles: str) -> list[int]:
-    wanted = {title.casefold() for title in titles}
-    return [i for i in range(len(header.fields)) if header[i].casefold() in wanted]
-
-
-def _records(text: str, delimiter: str) -> list[Record]:
-    """Each row with the very text that it came from."""
-    lines = io.StringIO(text, newline="").readlines()
-    reader, records, start = csv.reader(lines, delimiter=delimiter), [], 0
-    try:
-        for fields in reader:
-            records.append(Record("".join(lines[start : reader.line_num]), fields))
-            start = reader.line_num
-    except csv.Error:
-        return []
-    return records
+def index_by(pairs: Iterable[tuple[str, Person]]) -> dict[str, list[Person]]:
+    found = defaultdict(list)
+    for key, person in pairs:
+        found[key].append(person)
+    return dict(found)

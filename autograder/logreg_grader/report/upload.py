@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
-from logreg_grader.platforms.sheet import Person, Sheet
+from logreg_grader.platforms.base import Person
+from logreg_grader.platforms.sheet import Column, Sheet
 from logreg_grader.store import database
 from logreg_grader.store.marks import NotebookMarks, StudentMarks, class_marks
 
@@ -20,7 +21,9 @@ class Filling:
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
 
 
-def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bool) -> Filling:
+def fill(
+    sheet: Sheet, column: Column, course: Course, notebooks: Sequence[str], provisional: bool
+) -> Filling:
     everyone = list(class_marks(course))
     pairs = _match(sheet, everyone)
     matched = [standing for _, standing in pairs if standing]
@@ -32,12 +35,14 @@ def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bo
     names = _named(course, notebooks) if notebooks else _evident(course, matched)
     filling = Filling(names, sum(a.max_points for a in course.assignments if a.name in names))
     for person, standing in pairs:
-        label = f"{person.name} ({person.platform_id})"
+        label = f"{person.student.name} ({person.student.platform_id})"
         papers = [p for name, p in standing.papers.items() if name in names] if standing else []
-        if reason := _reason_to_leave(person.record[sheet.column], papers, provisional):
+        if reason := _reason_to_leave(sheet.grade(person, column), papers, provisional):
             filling.lists[reason].append(label)
             continue
-        sheet.set_grade(person, sum(p.points for p in papers) / filling.max_points * sheet.maximum)
+        sheet.set_grade(
+            person, column, sum(p.points for p in papers) / filling.max_points * column.maximum
+        )
         filling.filled += 1
         if any(paper.awaiting for paper in papers):
             filling.lists["Provisional, with unmarked answers counted as 0"].append(label)
@@ -57,25 +62,8 @@ def fill(sheet: Sheet, course: Course, notebooks: Sequence[str], provisional: bo
 def _match(
     sheet: Sheet, everyone: Sequence[StudentMarks]
 ) -> list[tuple[Person, StudentMarks | None]]:
-    by_platform = {
-        s.student.platform_id: s for s in everyone if s.student.platform == sheet.platform
-    }
-    by_folder = {s.student.name: s for s in everyone if not s.student.platform}
-    pairs: list[tuple[Person, StudentMarks | None]] = []
-    owners: dict[str, Person] = {}
-    for person in sheet.people:
-        found = by_platform.get(person.platform_id)
-        found = found or next((by_folder[a] for a in person.aliases if a in by_folder), None)
-        if (
-            found
-            and (other := owners.setdefault(found.student.id, person)).platform_id
-            != person.platform_id
-        ):
-            raise Refusal(
-                f"The folder {found.student.name} fits both {other.name} and {person.name}."
-            )
-        pairs.append((person, found))
-    return pairs
+    found = {p: s for s in everyone for p in sheet.people_of(s.student)}
+    return [(person, found.get(person)) for person in sheet.people]
 
 
 def _reason_to_leave(

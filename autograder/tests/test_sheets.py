@@ -1,0 +1,87 @@
+"""A platform's sheet as the roster."""
+
+import pytest
+
+from logreg_grader.errors import Refusal
+from logreg_grader.model import Student
+from logreg_grader.platforms.registry import read_sheet
+
+CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Lab (55)
+    Points Possible,,,,,20.00
+"Kim, Min-jun",101,007,mk,A,
+"Lee, Ann",102,008,ann,A,
+"""
+ENGLISH = "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade,Grade can be changed,Last modified (submission)"
+GERMAN = "ID,Vollständiger Name,E-Mail-Adresse,Status,Gruppe,Bewertung,Bestwertung,Änderbar,Zuletzt geändert"
+ROWS = """
+Participant 11,Ann O'Lee,a@example.org,Submitted for grading - 2 days 3 hours late - ,Team_12,,10.00,Yes,Monday
+Participant 12,Bo Ek,b@example.org,Draft (not submitted) -  - ,Team 11,,10.00,Yes,Monday
+Participant 13,Cy Oh,c@example.org,Submitted for grading - Extension granted until: 3 May 2027,Team 11,,10.00,Yes,Monday
+Participant 14,Di Wu,d@example.org,No submission - Assignment is overdue by: 2 days,Default group,,10.00,Yes,-
+"""
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def sheet(text):
+        (path := tmp_path / "sheet.csv").write_text(text, encoding="utf-8")
+        return read_sheet(path)
+
+    return sheet
+
+
+def names(sheet, name, platform="", platform_id=""):
+    return [p.student.name for p in sheet.people_of(Student(name, name, platform, platform_id))]
+
+
+def test_canvas_people_are_found_by_any_id_but_never_by_name(sheet):
+    canvas = sheet(CANVAS)
+    for folder in ("101", "007", "MK", "kimminjun_101"):
+        assert names(canvas, folder) == ["Kim, Min-jun"]
+    assert names(canvas, "renamed", "canvas", "101") == ["Kim, Min-jun"]
+    assert names(canvas, "Kim, Min-jun") == names(canvas, "Kim", "moodle", "101") == []
+
+
+def test_ids_that_two_people_share_are_refused(sheet):
+    with pytest.raises(Refusal, match="fits both"):
+        names(sheet(CANVAS.replace("008", "101")), "101")
+    with pytest.raises(Refusal, match="same id"):
+        sheet(CANVAS.replace("102", "101"))
+
+
+@pytest.mark.parametrize("header", [ENGLISH, GERMAN])
+def test_moodle_gives_ids_groups_drafts_and_lateness(header, sheet):
+    moodle = sheet(header + ROWS)
+    assert [(p.student.id, p.aliases, p.group, p.draft, p.late) for p in moodle.people] == [
+        ("Ann OLee_11", ("a@example.org",), "Team_12", False, True),
+        ("Bo Ek_12", ("b@example.org",), "Team 11", True, False),
+        ("Cy Oh_13", ("c@example.org",), "Team 11", False, False),
+        ("Di Wu_14", ("d@example.org",), "Default group", False, False),
+    ]
+    assert moodle.notes == []
+
+
+@pytest.mark.parametrize("header", [ENGLISH, GERMAN, GERMAN.replace("Status", "Tila")])
+def test_a_groups_work_is_its_members_and_nobody_elses(header, sheet):
+    moodle = sheet(header + ROWS)
+    assert names(moodle, "Team 11", "moodle", "11") == ["Bo Ek", "Cy Oh"]
+    assert names(moodle, "Team 12", "moodle", "12") == ["Ann O'Lee"]
+    assert names(moodle, "Default group", "moodle") == ["Di Wu"]
+    assert names(moodle, "Team 13", "moodle", "13") == []
+
+
+@pytest.mark.parametrize("folder", ["Ann OLee", "alee Ann OLee", "OLee, Ann", "Participant"])
+def test_a_participant_needs_both_number_and_name(folder, sheet):
+    moodle = sheet(ENGLISH + ROWS)
+    assert names(moodle, folder, "moodle", "11") == ["Ann O'Lee"]
+    assert names(moodle, folder, "moodle", "99") == []
+
+
+def test_what_a_worksheet_cannot_tell_is_said(sheet):
+    moodle = sheet("Tunniste,Nimi,Tila,Arvosana,Maksimi\nOsallistuja 1,Ann,Luonnos,,10.00\n")
+    assert [note.id for note in moodle.notes] == ["platforms.no_status", "platforms.no_stable_id"]
+
+
+def test_a_brightspace_sheet_is_refused_by_name(sheet):
+    with pytest.raises(Refusal, match="Brightspace"):
+        sheet("OrgDefinedId,Lab Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#1,,#\n")
