@@ -15,7 +15,8 @@ def public_checks(sources: Mapping[str, bytes]) -> dict[str, bytes]:
     statements = [
         (file, statement)
         for file, code in sources.items()
-        for statement in ast.parse(code, file).body
+        for whole in ast.parse(code, file).body
+        for statement in _one_name_each(whole)
         if not any(isinstance(n, ast.Attribute) and n.attr == "slip" for n in ast.walk(statement))
     ]
     waiting = {number: _shapes(statement) for number, (_, statement) in enumerate(statements)}
@@ -28,11 +29,20 @@ def public_checks(sources: Mapping[str, bytes]) -> dict[str, bytes]:
         for number in found:
             del waiting[number]
             needed |= _uses(*statements[number])
-    kept: dict[str, list[str]] = {}
+    kept: dict[str, list[ast.stmt]] = {}
     for number, (file, statement) in enumerate(statements):
         if number not in waiting:
-            kept.setdefault(file, []).append(ast.unparse(statement))
-    return {file: ("\n\n".join(code) + "\n").encode() for file, code in kept.items()}
+            kept.setdefault(file, []).append(statement)
+    return {file: f"{ast.unparse(ast.Module(code, []))}\n".encode() for file, code in kept.items()}
+
+
+def _one_name_each(statement: ast.stmt) -> list[ast.stmt]:
+    """A helper of slips may be imported on the same line as something that is needed."""
+    if isinstance(statement, ast.ImportFrom):
+        return [
+            ast.ImportFrom(statement.module, [name], statement.level) for name in statement.names
+        ]
+    return [statement]
 
 
 def _shapes(statement: ast.stmt) -> set[str]:

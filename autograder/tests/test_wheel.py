@@ -1,85 +1,68 @@
 """The built package, installed away from the checkout, and the handout that it writes."""
 
-import os
-import subprocess
-import sys
+import json
+import re
+import shlex
 import zipfile
-from pathlib import Path
-
-import pytest
 
 from classroom import FIRST, TRUST
 from devtools.references import assignments, solution
 from devtools.sample_class import hand_in, solved
-from logreg_grader.bundled_files import ROOT
-
-UV = Path(sys.executable).with_name("uv")
-
-
-def run(*command, cwd=ROOT):
-    environment = {k: v for k, v in os.environ.items() if k != "VIRTUAL_ENV"}
-    environment["PATH"] = f"{Path(command[0]).parent}{os.pathsep}{environment['PATH']}"
-    subprocess.run(command, cwd=cwd, env=environment, check=True)
+from environments import UV, environment, execute, run, text_of
+from own_source import RIGHT, SCALE_ANSWERS, answered, unzipped, write_fourth_notebook
 
 
-def environment(folder, *packages):
-    """The locked versions of just these packages and what they need."""
-    run(
-        UV,
-        "export",
-        "-q",
-        "--frozen",
-        "--no-hashes",
-        "--no-emit-project",
-        "-o",
-        folder / "locked.txt",
-    )
-    run(UV, "venv", "-q", "--python", sys.executable, folder / "venv")
-    run(
-        UV,
-        "pip",
-        "install",
-        "-q",
-        "--python",
-        folder / "venv",
-        "-c",
-        folder / "locked.txt",
-        *packages,
-        cwd=folder,
-    )
-    return next((folder / "venv").glob("[bS]*/python*")).parent
-
-
-def test_wheel_and_handout(room, tmp_path_factory):
+def test_an_installed_course_with_a_fourth_notebook(room, tmp_path_factory):
     office, desk = tmp_path_factory.mktemp("office"), tmp_path_factory.mktemp("학생 책상")
     run(UV, "build", "-q", "--out-dir", office)
-    logreg = environment(office, *office.glob("*.whl")) / "logreg"
+    logreg = environment(office, *office.glob("*.whl")).with_name("logreg")
+    course = ["--course", room.course]
+
+    run(logreg, "handout", "lab.zip", *course, cwd=office)
+    source = write_fourth_notebook(room.course)
+    run(logreg, "handout", "lab.zip", *course, cwd=office)
+    with zipfile.ZipFile(office / "lab.zip") as handout:
+        everything = b"".join(map(handout.read, handout.namelist()))
+    assert not re.search(
+        rb"BEGIN SOLUTION|31337|near_solution|x\.min\(\)|nearly all of", everything
+    )
+
+    # The environment that the handout's own read-me asks for.
+    notebooks = unzipped(office / "lab.zip", desk)
+    guide = (notebooks.parent / "README.md").read_text(encoding="utf-8")
+    packages = shlex.split(re.search(r"^pip install (.*)", guide, re.MULTILINE)[1])
+    python = environment(desk, *packages, locked=False)
+    run(python, "-m", "jupyterlab", "--version", cwd=desk)
+    found = "import importlib.util as u; print(u.find_spec('labkit'), u.find_spec('logreg_grader'))"
+    assert run(python, "-c", found, cwd=desk) == "None None\n"
+    for assignment in assignments():
+        path = notebooks / f"{assignment.name}.ipynb"
+        assert path.read_text(encoding="utf-8") == assignment.release_text
+        shown = text_of(*execute(solved(assignment), notebooks, python))
+        assert re.search(r"(\d+) of \1 exercises pass", shown)
+
+    own = {s: answered(notebooks / "04_own.ipynb", scale=code) for s, code in SCALE_ANSWERS.items()}
+    shown = {student: execute(own[student], notebooks, python)[-1] for student in own}
+    assert text_of(shown["right"]).startswith("✓ scale")
+    assert re.search(r"✓ Level 1, for 75%.*\n.*○ Level 2", text_of(shown["partly"]))
+    assert "Do you divide by the largest value?" in text_of(shown["slip"])
+    assert "Find the smallest value first." in json.dumps(shown["slip"])
 
     (installed,) = (office / "venv").rglob(f"{FIRST.name}.ipynb")
-    peek = f"open({str(installed)!r}).read()\n{solution('sigmoid')}"
-    hand_in(room.submissions, "peeks", FIRST.name, solved(FIRST, {"sigmoid": peek}))
-    for assignment in assignments():
-        room.hand_in(solved(assignment), assignment=assignment)
-    run(logreg, "grade", room.submissions, "--course", room.course, *TRUST, cwd=office)
-    assert room.row()["total"] == "255"
-    assert TRUST or "PermissionError" in room.marks("peeks")["sigmoid"]["hint"]
+    for student, path in [("nosy", source / "hidden/secret.csv"), ("near", "hidden/secret.csv")]:
+        own[student] = answered(notebooks / "04_own.ipynb", scale=peeking(path, "scale", RIGHT))
+    for student, notebook in own.items():
+        hand_in(room.submissions, student, "04_own", notebook)
+    sigmoid = peeking(installed, "sigmoid", solution("sigmoid"))
+    room.hand_in(solved(FIRST, {"sigmoid": sigmoid}), "peeks")
+    named = ["--notebook", "04_own", "--notebook", FIRST.name]
+    run(logreg, "grade", room.submissions, *course, *named, *TRUST, cwd=office)
+    marks = {student: room.marks(student)["scale"] for student in own}
+    assert [marks[s]["points"] for s in ("right", "partly", "slip", "near")] == ["8", "6", "0", "8"]
+    assert "Do you divide by the largest value?" in marks["slip"]["hint"]
+    assert TRUST or (marks["nosy"]["points"], room.lost("peeks")) == ("8", {})
 
-    run(logreg, "handout", "handout.zip", cwd=office)
-    with zipfile.ZipFile(office / "handout.zip") as handout:
-        handout.extractall(desk)
-        assert not any(b"BEGIN SOLUTION" in handout.read(name) for name in handout.namelist())
-    folder = desk / "logreg-lab"
-    assert {p.name for p in folder.iterdir()} == {
-        "LICENSE",
-        "README.md",
-        "data",
-        "environment.yml",
-        "notebooks",
-    }
-    student = environment(desk, "ipywidgets", "jupyterlab", "matplotlib", "numpy", "scikit-learn")
-    with pytest.raises(subprocess.CalledProcessError):
-        run(student / "python", "-c", "import logreg_grader")
-    for assignment in assignments():
-        path = folder / "notebooks" / f"{assignment.name}.ipynb"
-        assert path.read_text(encoding="utf-8") == assignment.release_text
-        run(student / "jupyter", "execute", path, cwd=desk)
+
+def peeking(path, name, right):
+    """An answer that is right only if the file is out of reach."""
+    return f"{right}\nimport contextlib\nwith contextlib.suppress(OSError):\n    {name} = open({str(path)!r})"

@@ -17,14 +17,17 @@ _MOST_SECONDS = 600
 
 def refresh(assignment: Assignment) -> None:
     """Record the checks again, if anything that they come from has changed."""
-    if not any(name.startswith(f"{CHECKS}/") for name in assignment.files):
-        return
-    try:
-        current = json.loads(assignment.files[RECORDING])["inputs"] == _inputs(assignment)
-    except (KeyError, TypeError, ValueError):
-        current = False
-    if not current:
+    if any(name.startswith(f"{CHECKS}/") for name in assignment.files) and not is_recorded(
+        assignment
+    ):
         write_recording(assignment, record(assignment))
+
+
+def is_recorded(assignment: Assignment) -> bool:
+    try:
+        return bool(json.loads(assignment.files[RECORDING])["inputs"] == _inputs(assignment))
+    except (KeyError, TypeError, ValueError):
+        return False
 
 
 def record(assignment: Assignment) -> dict[str, Any]:
