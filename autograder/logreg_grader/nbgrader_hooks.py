@@ -17,6 +17,7 @@ from nbgrader.preprocessors import AssignLatePenalties, GetGrades, NbGraderPrepr
 from traitlets.config import Config
 
 from logreg_grader import release
+from logreg_grader.assignment import CHECKS, HIDDEN
 from logreg_grader.authoring.validate import prepare_handout
 from logreg_grader.bundled_files import labkit_files
 from logreg_grader.course import Course, locked, open_course
@@ -30,6 +31,7 @@ from logreg_grader.store.marked_notebook import MARKER_ONLY
 
 def install(config: Config) -> None:
     release.configure(config)
+    config.CourseDirectory.setdefault("ignore", [*CourseDirectory.ignore.default(), CHECKS, HIDDEN])
     config.GenerateAssignment.pre_convert_hook = prepare_release
     config.GenerateAssignment.post_convert_hook = keep_public_files
     config.Autograde.pre_convert_hook = expect_usual_name
@@ -52,7 +54,7 @@ def prepare_release(notebooks: list[str], **_: Any) -> None:
 
 
 def keep_public_files(notebooks: list[str], **_: Any) -> None:
-    """nbgrader has copied the whole source folder, slips and hidden data included."""
+    """In place of what nbgrader has copied, which depends on its settings, put what is public."""
     course, name = Course(Path.cwd()), Path(notebooks[0]).stem
     (assignment,) = read_sources(course.root, course.config).named([name])
     folder = course.root / CourseDirectory(config=course.config).release_directory / name
@@ -75,8 +77,9 @@ def _refusals_told() -> Iterator[None]:
 
 def expect_usual_name(notebooks: list[str], **_: Any) -> None:
     """nbgrader gives up on a renamed file. It is told the usual name, and we choose by content."""
-    folder = Path(notebooks[0]).parent
-    notebooks[:] = [str(folder / f"{folder.name}.ipynb")]
+    found = Path(notebooks[0])
+    # nbgrader matches this against its own spelling of the folder, which Path would tidy.
+    notebooks[:] = [f"{notebooks[0].removesuffix(found.name)}{found.parent.name}.ipynb"]
 
 
 class ConfinedAutograder(NotebookExporter):

@@ -44,9 +44,9 @@ def _set_up_cell(assignment: Assignment) -> str:
         "# @title Set-up: run this cell first. It unpacks this notebook's checks and data.\n"
         "# labkit: there is nothing to read or change here.\n"
         f"{inspect.getsource(unpack_labkit)}\n\n"
-        f'labkit_home = unpack_labkit("{base64.b64encode(packed).decode()}", {data!r})\n'
-        "import labkit\n\n"
-        f"labkit.load({assignment.name!r}, labkit_home)"
+        f'unpack_labkit("{base64.b64encode(packed).decode()}", {data!r})\n'
+        "del unpack_labkit\nimport labkit\n\n"
+        f"labkit.load({assignment.name!r}, labkit.__path__[0] + '/..')"
     )
 
 

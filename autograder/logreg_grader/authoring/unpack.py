@@ -1,7 +1,7 @@
 """The code of the one-file handout's set-up cell. It runs on the student's machine."""
 
 
-def unpack_labkit(packed: str, data_files: list[str]) -> str:
+def unpack_labkit(packed: str, data_files: list[str]) -> None:
     import atexit
     import base64
     import io
@@ -29,4 +29,3 @@ def unpack_labkit(packed: str, data_files: list[str]) -> str:
     except OSError as error:
         os.chdir(home)
         print(f"The data cannot go into this folder ({error}), so we work in a temporary one.")
-    return str(home)

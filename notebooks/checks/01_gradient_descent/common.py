@@ -1,30 +1,20 @@
 from typing import Any
-
 import numpy as np
-
-from labkit import Case, Exercise, Rule
-
+from labkit import Case
+from labkit import Exercise
+from labkit import Rule
 COST_TOLERANCE = 0.00015
-
 x_1d = np.array([0.5, 2.5, 4, 6, 7.5, 9.5])
-
 X_2d = np.array([[0.5, 1.5], [1, 1], [1, 0.5], [2.5, 1.5], [2, 2], [1, 2.5]])
-
 y_six = np.array([0, 0, 0, 1, 1, 1])
 
 def model(X: Any, y: Any, w: Any, b: float) -> dict[str, Any]:
     return {'X': np.array(X), 'y': np.array(y), 'w': np.array(w), 'b': b}
-
 SIX = model(X_2d, y_six, [1.0, 1.0], 1.0)
-
 UNEVEN = model([[1.5, -2, 0.5], [-1, 0.25, 2], [0, 1, -1.5], [2, 2, 1], [-0.5, -1, -2]], [1, 0, 1, 1, 1], [0.75, -0.5, 1.25], -0.75)
-
 INTEGERS = model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
-
 OTHER_MODEL = {'X': 2 - X_2d[::-1], 'y': 1 - y_six, 'w': np.array([-2.0, 0.5]), 'b': -9.0}
-
 ANY_SIZE = 'Does your code assume a number of rows or features, or an equal share of each class?'
-
 NEGATIVE_COST = Rule('negative-cost', lambda _, cost: cost < 0, 'A loss is never negative, and yours is. Which sign is off?')
 
 def model_cases() -> list[Case]:

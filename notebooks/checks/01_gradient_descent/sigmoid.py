@@ -1,5 +1,5 @@
 import numpy as np
-
-from labkit import Case, Exercise, Rule
-
+from labkit import Case
+from labkit import Exercise
+from labkit import Rule
 exercise = Exercise('sigmoid', [Case('five scores', {'z': np.array([-2.0, -0.5, 0, 1, 3])}), Case('a single number', {'z': 1.5}, question='Does your code work without an array?'), Case('a negative integer', {'z': -2}), Case('an array of integers', {'z': np.array([-3, 0, 2])}), Case('a table of scores', {'z': np.array([[-1.0, 0, 1], [2, -4, 0.5]])}), Case('an array of one score', {'z': np.array([0.0])}), Case('three dimensions', {'z': np.linspace(-2, 3, 4).reshape(2, 1, 2)}), Case('scores far from zero', {'z': np.array([-25.0, -12, -7, 7, 12, 25])}, question='Do you clip or round large scores, or their probabilities?')], ['Read the formula from the inside out: what happens to z first, and what last?', 'Arithmetic on a NumPy array acts on every element, so you need no loop and no `if`.', 'Look up `np.exp`, and mind the brackets around the denominator.'], tolerance=2e-07, rules=[Rule('out-of-range', lambda _, p: ((p < 0) | (p > 1)).any(), 'These are not all between 0 and 1. Is every sign and bracket as in the formula?'), Rule('wrong-at-zero', lambda given, p: (abs(p[given['z'] == 0] - 0.5) > 1e-06).any(), 'A score of 0 must give exactly one half. What does your code do with it?'), Rule('sign-flip', lambda given, p: ((p - 0.5) * given['z'] < 0).any(), 'A positive score must give more than one half, and a negative one less. What is the sign in the exponent?')], variations={'z': np.array([4.0, 2, 1, -1, -3])})

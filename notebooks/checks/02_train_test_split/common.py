@@ -1,3 +1,2 @@
 from labkit import datasets
-
 X, y, _ = datasets.breast_cancer()

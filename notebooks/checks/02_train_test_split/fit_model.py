@@ -1,7 +1,6 @@
-from labkit import Case, Exercise
-
-from .common import X, y
-
+from labkit import Case
+from labkit import Exercise
+from .common import X
+from .common import y
 given = {'X_train': X[::16, 1:5], 'y_train': y[::16]}
-
 exercise = Exercise('fit_model', [Case('36 tumours and four features', given), Case('the same, after a call on other rows', given, then=[X[1::16, 1:5], 1 - y[1::16]])], ['A pipeline is a chain of steps that behaves as one model, with one `fit`.', 'Pass the steps as new objects, with brackets, in the order that the data meets them.', 'Look up `make_pipeline`. Note that `fit` returns the model itself.'], parts=('predict_proba(X_train)',), tolerance=0.003, unordered=('X_train', 'y_train'), observe=lambda model, X_train, y_train: model.predict_proba(X_train), variations={'X_train': X[1::16, 1:5], 'y_train': 1 - y[::16]})

@@ -1,10 +1,8 @@
 from typing import Any
-
 import numpy as np
-
-from labkit import Case, Exercise
+from labkit import Case
+from labkit import Exercise
 
 def given(X_train: Any, X_test: Any) -> dict[str, Any]:
     return {'X_train': np.array(X_train), 'X_test': np.array(X_test)}
-
 exercise = Exercise('scale', [Case('four training rows and three test rows', given([[1.0, 100], [2, 400], [4, 200], [9, 900]], [[3.0, 700], [12, 50], [0, 300]])), Case('integers, and a single test row', given([[1, 5, -2], [3, 9, 0], [8, 6, 7]], [[2, 2, 2]]), question='Does your code assume decimals, two features, or several test rows?')], ['The scaler learns once, and is then applied twice.', 'Which rows may it learn from? Imagine that the test rows arrive tomorrow.', 'Look up the difference between `fit`, `transform` and `fit_transform`.'], parts=('X_train_scaled', 'X_test_scaled'), tolerance=1e-05, part_questions={'X_test_scaled': 'The training rows are right. Do the test rows get the very same mean and spread?'}, variations=given([[5.0, 1], [2, 4], [4, 9], [0, 3]], [[1.0, 1], [2, 5], [9, 3]]))

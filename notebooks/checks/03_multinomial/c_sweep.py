@@ -1,13 +1,10 @@
 import numpy as np
-
-from labkit import Case, Exercise
-
-from .common import X, petals, y
-
+from labkit import Case
+from labkit import Exercise
+from .common import X
+from .common import petals
+from .common import y
 flowers = np.c_[petals, X[:, 1] - 3]
-
 train, test = (np.r_[0:50:4, 50:100:3, 100:150:2], np.r_[17:150:3])
-
 given = {'X_train': flowers[train], 'y_train': y[train], 'X_test': flowers[test], 'y_test': y[test]}
-
 exercise = Exercise('c_sweep', [Case('100 flowers with three features', given)], ['Make the eleven values first. Then, for each: fit, note the weights, note the accuracy.', '`model.estimators_` holds one model a class, and each has a `coef_` of shape (1, n).', 'Look up `np.logspace`, whose end point is included.'], parts=('Cs', 'weights', 'accuracies'), part_tolerances={'Cs': 1e-10, 'weights': 0.0005}, part_questions={'Cs': 'These are not the eleven powers of ten. If you print them, where do they start and end?', 'weights': '`Cs` is right. Is each row the class 1 weights of the model for that very C?', 'accuracies': 'The weights are right. Do you score the whole model, on the test rows?'})

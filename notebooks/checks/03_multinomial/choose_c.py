@@ -1,9 +1,8 @@
 import numpy as np
-
-from labkit import Case, Exercise, Rule, datasets
-
+from labkit import Case
+from labkit import Exercise
+from labkit import Rule
+from labkit import datasets
 X, y, _ = datasets.breast_cancer()
-
 given = {'X_train': X[::9, :6], 'y_train': y[::9], 'Cs': np.array([100, 0.01, 3, 0.2])}
-
 exercise = Exercise('choose_c', [Case('64 tumours and four values of C', given)], ['Each C needs one number: its log loss, averaged over the five folds.', 'Hand the unfitted pipeline to `cross_val_score`, which does all the fitting.', "scikit-learn's scores grow as models get better, hence the `neg_`. Look up `np.argmin`."], parts=('best_C', 'losses'), part_tolerances={'losses': 0.002}, part_questions={'losses': 'Is there one loss for each C, in the order given, from the pipeline and settings of the text?'}, rules=[Rule('not-the-lowest', lambda given, best, losses: best != given['Cs'][losses.argmin()], '`best_C` is not the value of C at which your own `losses` is lowest. How do you pick it?')], variations={'X_train': X[::9, 6:12], 'Cs': np.array([0.1, 0.5, 20])})

@@ -1,11 +1,9 @@
 from typing import Any
-
-from labkit import Case, Exercise, datasets
-
+from labkit import Case
+from labkit import Exercise
+from labkit import datasets
 from labkit.datasets import Array
-
 X, y, _ = datasets.iris()
-
 petals = (X[:, 2:] - [3.5, 1]) / [1.5, 1]
 
 def fitting_exercise(name: str, X: Array, y: Array, slow: dict[str, Any], hints: list[str]) -> Exercise:

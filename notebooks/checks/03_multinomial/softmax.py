@@ -1,5 +1,5 @@
 import numpy as np
-
-from labkit import Case, Exercise, Rule
-
+from labkit import Case
+from labkit import Exercise
+from labkit import Rule
 exercise = Exercise('softmax', [Case('two rows of three scores', {'Z': np.array([[1.0, 2, 3], [0.5, -1, 0]])}), Case('a square table', {'Z': np.array([[2.0, 0, -1], [0, 0, 4], [1, -3, 1.5]])}, question='Does each row get its own sum? Look at `keepdims`.'), Case('one row of integers', {'Z': np.array([[1, 0, -2, 3]])}, question='Does your code assume three classes, several rows, or decimals?'), Case('scores of ±1000', {'Z': np.array([[1000.0, 1001, 0], [-1000, -1002, -1001], [1000, -1000, -999]])}, question="Do you subtract each row's own largest score before `exp`?")], ['Three steps, each row by itself: shift, exponentiate, divide by the sum.', "Rows run along `axis=1`. A row's maximum and sum must line up with that row again.", 'Look up `keepdims` in `np.max` and `np.sum`.'], rules=[Rule('not-normalised', lambda _, P: not np.allclose(P.sum(axis=1), 1), 'The rows do not add up to 1. Is each divided by the sum of its own exponentials?')], variations={'Z': np.array([[4.0, 0, 1], [0, 2, -2]])})
