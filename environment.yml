@@ -4,7 +4,6 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - ipywidgets>=8.1
   - jupyterlab>=4.4
   - matplotlib-base>=3.10
   - numpy>=2.2

@@ -1,23 +1,21 @@
 """`make bench`: how fast notebooks run, checks answer and classes are graded, beside stock nbgrader."""
 
 import compileall
+import copy
 import os
-import re
 import shutil
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 import nbclient
-import nbformat
 import psutil
-from labkit.exercises import catalogue
 from threadpoolctl import threadpool_limits
 
 from devtools import stock
@@ -25,20 +23,12 @@ from devtools.bank import bank
 from devtools.demo import LOGREG
 from devtools.references import assignments, notebook_with
 from devtools.sample_class import write_class
-from labkit.checking.attempt import attempt, quietly
+from labkit.checking.attempt import quietly
 from logreg_grader.bundled_files import LABKIT, PACKAGE
 from logreg_grader.files import MB
 from logreg_grader.judge.pool import usable_cores
 
 SEED = 2027
-
-
-@dataclass
-class Run:
-    seconds: float
-    # Processor time in the students' own cells and functions.
-    floor: float
-    peak_mb: float
 
 
 def timed(action: Callable[[], object]) -> float:
@@ -47,74 +37,75 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def grade(submissions: Path, course: Path, watch_memory: bool = False) -> Run:
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(
-        [LOGREG, "grade", submissions, "--course", course], stdout=subprocess.PIPE
-    )
-    while watch_memory and process.poll() is None:
+def logreg(*arguments: str | Path) -> float:
+    return timed(partial(subprocess.check_output, [LOGREG, *arguments]))
+
+
+def grade_watching_memory(submissions: Path, course: Path) -> tuple[float, float]:
+    """Seconds, and the peak megabytes of all processes together."""
+    command = [LOGREG, "grade", submissions, "--course", course]
+    start, peak, process = time.perf_counter(), 0, psutil.Popen(command, stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            if status := process.wait(1):
+                raise subprocess.CalledProcessError(status, command)
+            return time.perf_counter() - start, peak / MB
         with suppress(psutil.Error):
             everything = [process, *process.children(recursive=True)]
             peak = max(peak, sum(p.memory_full_info().pss for p in everything))
-        time.sleep(1)
-    floor = re.search(rb"own code took ([\d.]+) s", process.communicate()[0])
-    assert floor
-    return Run(time.perf_counter() - start, float(floor[1]), peak / MB)
 
 
-def notebooks(_folder: Path) -> None:
+def notebooks(folder: Path) -> None:
     os.environ.update(stock.ENVIRONMENT)
     for assignment in assignments():
-        client = nbclient.NotebookClient(nbformat.reads(assignment.content.decode(), as_version=4))
-        print(f"{assignment.name}, solved, top to bottom: {timed(client.execute):.1f} s")
+        client = nbclient.NotebookClient(copy.deepcopy(assignment.solved))
+        solved = timed(partial(client.execute, cwd=assignment.folder))
+        path = folder / f"{assignment.name}.ipynb"
+        handout = logreg("handout", path, "--notebook", assignment.name)
+        print(
+            f"{assignment.name}: solved, top to bottom, {solved:.1f} s; as one file, "
+            f"{path.stat().st_size / 1000:.0f} kB, written in {handout:.1f} s"
+        )
 
 
 def checks(_folder: Path) -> None:
-    totals, extras = [], []
+    totals, extras = [], {"right": [0.0], "wrong": [0.0]}
     with threadpool_limits(1), quietly():
         for answer in bank():
-            exercise, names = (
-                catalogue()[answer.function],
-                notebook_with(answer.function, answer.code),
-            )
-            calls = [
-                partial(attempt, exercise, names[exercise.name], c.arguments, c.then)
-                for c in exercise.cases
-            ]
-            own = sum(map(timed, calls))
+            names = notebook_with(answer.function, answer.code)
+            exercise = Checker.of(names).exercise(answer.function)
             totals.append(timed(partial(exec, f"check({exercise.name!r})", names)))
-            if answer.verdict == "right":
-                extras.append(totals[-1] - own)
-    totals.sort()
+            function = names[exercise.name]
+            own = sum(timed(partial(Trial.run, exercise, c, function)) for c in exercise.cases)
+            extras[answer.verdict].append(totals[-1] - own)
     print(
-        f"check, over the bank: median {totals[len(totals) // 2]:.3f} s, slowest {totals[-1]:.2f} s; "
-        f"on right answers at most {max(extras):.3f} s beyond the answer's own time"
+        f"check, over the bank: median {statistics.median(totals):.3f} s, slowest {max(totals):.2f} s"
     )
+    for verdict, seconds in extras.items():
+        print(
+            f"  beyond a {verdict} answer's own time: at most {max(seconds):.3f} s; "
+            f"{sum(s > 0.2 for s in seconds)} of {len(seconds) - 1} above 0.2 s"
+        )
 
 
 def scaling(folder: Path) -> None:
     for size in (1, 30, 300):
         submissions, course = folder / f"class-{size}", folder / f"course-{size}"
         write_class(submissions, size, SEED + size)
-        first, again = grade(submissions, course, watch_memory=True), grade(submissions, course)
-        export = timed(partial(subprocess.check_output, [LOGREG, "export", "--course", course]))
-        floor = first.floor / min(usable_cores(), 3 * size)
+        seconds, memory = grade_watching_memory(submissions, course)
+        again = logreg("grade", submissions, "--course", course)
         print(
-            f"{size} students: {first.seconds:.1f} s, floor {floor:.1f} s, ours "
-            f"{1 - floor / first.seconds:.0%}, all processes {first.peak_mb:.0f} MB; "
-            f"unchanged rerun {again.seconds:.1f} s; export {export:.1f} s"
+            f"{size} students: {seconds:.1f} s, {memory:.0f} MB; again with nothing changed, "
+            f"{again:.1f} s; export, {logreg('export', '--course', course):.1f} s"
         )
 
 
 def versus(folder: Path) -> None:
     write_class(submissions := folder / "class", 30, SEED)
-    runs = sorted(
-        (grade(submissions, folder / f"ours-{n}") for n in range(3)), key=lambda r: r.seconds
+    ours = statistics.median(
+        logreg("grade", submissions, "--course", folder / f"ours-{n}") for n in range(3)
     )
-    ours, floor = runs[1].seconds, runs[1].floor / usable_cores()
-    print(
-        f"logreg grade, median of 3: {ours:.1f} s, floor {floor:.1f} s, ours {1 - floor / ours:.0%}"
-    )
+    print(f"logreg grade, 30 students, median of 3: {ours:.1f} s", flush=True)
     for processes in (1, 2):
         course = folder / f"stock-{processes}"
         stock.prepare(course)
@@ -127,6 +118,7 @@ def versus(folder: Path) -> None:
             f"stock nbgrader, {processes} at a time: {seconds:.0f} s, {seconds / ours:.1f} times ours; "
             f"of {len(own)} marks ours are higher in {higher} and lower in {len(lower)}",
             *lower,
+            flush=True,
         )
 
 

@@ -153,7 +153,7 @@ def test_data_equals_scikit_learns(ours, theirs, monkeypatch):
 def test_conda_environment_is_in_step_with_pyproject():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     conda = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
-    students = project["dependencies"][:6]
+    students = project["dependencies"][:5]
     assert [name.replace("-base", "") for name in conda] == [
         f"python{project['requires-python']}",
         *students,
