@@ -24,6 +24,8 @@ from devtools.demo import LOGREG
 from devtools.references import assignments, notebook_with
 from devtools.sample_class import write_class
 from labkit.checking.attempt import quietly
+from labkit.checking.calls import Checker
+from labkit.checking.compare import Trial
 from logreg_grader.bundled_files import LABKIT, PACKAGE
 from logreg_grader.files import MB
 from logreg_grader.judge.pool import usable_cores
