@@ -11,10 +11,13 @@ import nbformat
 from logreg_grader.bundled_files import SOURCES
 
 WORDS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]  # fmt: skip
-NUMERAL = r"\d+(?:,\d{3})*(?:\.\d+)?%?"
+NUMERAL = r"\d+(?:[,_]\d{3})*(?:\.\d+)?%?"
 NUMBER = rf"(10\^\{{-?\d+\}}|-?{NUMERAL}|(?i:{'|'.join(WORDS)}))"
-# Headings, points, displayed formulas, blocks of code and links state no result.
-NO_RESULT = r"(?m:^#.*$|^- \d+ points?:|^\*\*Time:.*$)|(?s:\$\$.*?\$\$|```.*?```)|\(https?://\S+\)"
+# Headings, points, displayed formulas, blocks of code, links and file names state no result.
+NO_RESULT = (
+    r"(?m:^#.*$|^- \d+ points?:|^\*\*Time:.*$)|(?s:\$\$.*?\$\$|```.*?```)"
+    r"|\(https?://\S+\)|\w+\.ipynb"
+)
 
 
 class Prose:

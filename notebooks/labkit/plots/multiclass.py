@@ -1,6 +1,6 @@
-"""Pictures of notebook 3."""
+"""Pictures of the three species of iris."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from labkit.datasets import Array
 from labkit.plots.sliders import Slider, slider_figure
 from labkit.plots.style import (
     COLOURS,
-    GREY,
+    DASHES,
     INK,
     figure,
     scatter_classes,
@@ -18,7 +18,6 @@ from labkit.plots.style import (
 
 SPECIES = ("setosa", "versicolor", "virginica")
 _PETALS = {"xlabel": "petal length (standardised)", "ylabel": "petal width (standardised)"}
-_C_AXIS = {"xscale": "log", "xlabel": "$C$ (the penalty weakens to the right)"}
 
 
 def flowers(X: Array, y: Array) -> None:
@@ -71,23 +70,8 @@ def probability_bars(P: Array, y_true: Array) -> None:
         axes.invert_yaxis()
 
 
-def sweep(Cs: Array, weights: Array, accuracies: Array) -> None:
-    words = (
-        "Left: both weights are near zero at small C, then grow and level off. Right: test "
-        f"accuracy starts at {accuracies[0]:.2f}, peaks at {max(accuracies):.2f}, and settles at "
-        f"{accuracies[-1]:.2f}."
-    )
-    with figure(words, panels=2, size=(9, 3.7)) as (left, right):
-        left.axhline(0, color=GREY, linewidth=0.6)
-        left.plot(Cs, np.asarray(weights)[:, 0], "D-", color=INK, ms=5, label="petal length")
-        left.plot(Cs, np.asarray(weights)[:, 1], "x--", color=GREY, label="petal width")
-        left.set(ylabel="weight, versicolor against the rest", **_C_AXIS)
-        right.plot(Cs, accuracies, "o-", color=INK)
-        right.set(ylabel="test accuracy", **_C_AXIS)
-
-
 def c_slider(fit_with: Callable[[float], Any], *split: Array) -> None:
-    """`split` is X_train, y_train, X_test, y_test."""
+    """`split` is X_train, y_train, X_test, y_test. Format 1 notebooks call this."""
     X_train, _, X_test, y_test = split
 
     def draw(axes: Any, C: float) -> str:
@@ -100,14 +84,16 @@ def c_slider(fit_with: Callable[[float], Any], *split: Array) -> None:
         _draw_flowers(axes, *split)
 
 
-def validation_curve(Cs: Array, losses: Array, best_C: float) -> None:
-    words = (
-        f"Cross-validated log loss against C is a valley: {losses[0]:.2f} at the left end, "
-        f"{min(losses):.3f} at C = {best_C:g}, and high again on the right."
-    )
-    with figure(words) as axes:
-        axes.plot(Cs, losses, "o-", color=INK, label="mean of five folds")
-        axes.plot(best_C, min(losses), "o", ms=14, mfc="none", color=COLOURS[1], label="chosen")
-        for across, verdict in ((0.13, "underfits"), (0.87, "overfits")):
-            axes.text(across, 0.12, verdict, ha="center", transform=axes.transAxes)
-        axes.set(ylabel="log loss on held-out folds", ylim=(0, None), **_C_AXIS)
+def weights_meet(path: Sequence[Array], target: Array) -> None:
+    """`path` holds the table of weights after each step, with a row for each species."""
+    words = "Each of your six weights moves towards scikit-learn's value, and comes to rest on it."
+    weights, steps = np.array(path), np.arange(1, len(path) + 1)
+    with figure(words, panels=2, size=(8, 3.6), sharey=True) as panels:
+        for feature, (axes, title) in enumerate(zip(panels, ("length", "width"), strict=True)):
+            for label, name in enumerate(SPECIES):
+                look = {"color": COLOURS[label], "linestyle": DASHES[label], "label": name}
+                axes.plot(steps, weights[:, label, feature], **look)
+            ends = np.full(len(target), steps[-1]), target[:, feature]
+            axes.plot(*ends, "o", ms=9, mfc="none", color=INK, label="scikit-learn")
+            axes.set(title=f"petal {title}", xscale="log", xlabel="number of updates")
+        panels[0].set_ylabel("weight")

@@ -7,23 +7,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-import ipywidgets
 import matplotlib
 import numpy as np
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
 from labkit.datasets import Array
 
-Show = Callable[..., object]
-
 # From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73")
 MARKERS = ("o", "^", "s")
 DASHES = ("-", "--", ":")
 INK, GREY = "#222222", "#888888"
+# Behind text that lies over lines.
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 
 _STYLE: Any = {
     "font.size": 10,
@@ -40,18 +39,14 @@ _PIXELS_PER_INCH, _SHARPNESS = 100, 1.5
 
 @contextmanager
 def figure(
-    description: str,
-    panels: int = 1,
-    size: tuple[float, float] = (7, 3.6),
-    show: Show = display,
-    **options: Any,
+    description: str, panels: int = 1, size: tuple[float, float] = (7, 3.6), **options: Any
 ) -> Iterator[Any]:
     """Yield the axes, then show the figure with its description as caption and as alt text."""
     with blank_canvas(size) as canvas:
         yield canvas.subplots(1, panels, **options)
         add_legend(canvas)
         markup = figure_html(png_address(canvas), description, size)
-    show({"text/plain": f"Figure: {description}", "text/html": markup}, raw=True)
+    display({"text/plain": f"Figure: {description}", "text/html": markup}, raw=True)
 
 
 @contextmanager
@@ -86,22 +81,6 @@ def figure_html(address: str, description: str, size: tuple[float, float]) -> st
         f'<img src="{address}" alt="{words}" width="{width}" style="max-width:100%">'
         f'<figcaption style="opacity:.8">{words}</figcaption></figure>'
     )
-
-
-def with_sliders(draw: Callable[..., None], **sliders: Any) -> None:
-    """Redraw as the sliders move. The picture is an ordinary output, so it outlives the widgets."""
-    picture = DisplayHandle()
-
-    def redraw(show: Show) -> None:
-        draw(show, **{name: slider.value for name, slider in sliders.items()})
-
-    redraw(picture.display)
-    for name, slider in sliders.items():
-        slider.description, slider.continuous_update = name, False
-        slider.observe(lambda _change: redraw(picture.update), "value")
-    controls = ipywidgets.HBox(list(sliders.values()))
-    words = {"text/plain": "(Run this cell in JupyterLab to get the sliders.)"}
-    display({**controls._repr_mimebundle_(), **words}, raw=True)
 
 
 def scatter_classes(
