@@ -1,53 +1,130 @@
-"""An IPython that runs a cell's Python, and passes over whatever needs a terminal or a person."""
+"""IPython as a kernel runs it, but for whatever needs a screen, a person or another program."""
 
 import ast
+import builtins
+import getpass
+import inspect
 import linecache
+import os
 import re
+import sys
 import tempfile
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
-from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.error import UsageError
+from IPython.core.inputtransformer2 import TransformerManager
+from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
-# These magics wrap code that the student wants to run, so it runs once, plainly.
-_WRAPPERS = {"time", "timeit", "prun", "capture"}
+from logreg_grader.logical_lines import logical_lines
+from logreg_grader.model import Message
+from logreg_grader.sandbox.absent_imports import HANDLER, Absent, TolerantImports
+from logreg_grader.sandbox.event_loop import SocketlessLoop
+from logreg_grader.sandbox.statements import CellRun
+
+# All that `Shell.passed_over` can hold, and what the instructor is told of each.
+NOTES = {kind: Message(f"repair.passed_over_{kind}") for kind in ("shell", "magic", "input")}
+
+_PASSED_OVER_MAGICS = {
+    *("debug", "pdb", "edit", "load", "loadpy", "pastebin", "load_ext", "reload_ext"),
+    *("conda", "mamba", "micromamba", "script", "sh", "bash", "cmd", "perl", "ruby"),
+    *("python", "python2", "python3", "pypy"),
+    # The student ran the cells above again after these, or no check would have passed.
+    *("reset", "reset_selective"),
+}
+_REPETITIONS = re.compile(r"\A((?:\s*-(?:[tcqo]+|p ?\d+))*+)(?:\s*-[nr] ?\d+)*+")
+# A loop that asks until it gets "quit" must come to an end.
+_MAX_INPUTS = 100
+
+
+class _LineByLine(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> list[str]:
+        transformed = []
+        for line in logical_lines("".join(lines)):
+            parts = line.text.splitlines(keepends=True)
+            transformed += super().do_token_transforms(parts) if line.is_ipython else parts
+        return transformed
 
 
 class Shell(InteractiveShell):
     passed_over: list[str]
+    # The errors that cells went past, or ended with.
+    skipped_errors: list[BaseException]
+    _folder: Path | None = None
 
     @classmethod
     def create(cls) -> "Shell":
         with tempfile.TemporaryDirectory() as settings:
             config = Config({"HistoryManager": {"enabled": False}})
             shell = cls.instance(config=config, ipython_dir=settings)
-        shell.passed_over = []
+        shell.input_transformer_manager = _LineByLine()
+        shell.passed_over, shell.skipped_errors = [], []
+        setattr(builtins, HANDLER, shell._absent)
         return shell
 
+    def start(self, folder: str) -> None:
+        """From now on this process is a student's, whose notebook lies in this folder."""
+        self._folder = Path(folder).resolve()
+        builtins.input = getpass.getpass = self.ask_for_input
+        builtins.breakpoint = lambda *_, **__: None
+
     def execute(self, source: str, namespace: dict[str, Any] | None = None) -> None:
+        """Run a cell, and then raise the first error that it met."""
+        names = self.user_ns if namespace is None else namespace
         python = self.transform_cell(source)
         filename = f"<cell {len(linecache.cache)}>"
         linecache.cache[filename] = (len(python), None, python.splitlines(keepends=True), filename)
-        errors: list[Exception] = []
-        notes = len(self.passed_over)
-        for statement in ast.parse(python, filename).body:
-            try:
-                code = self.compile(ast.Module([statement], []), filename, "exec")  # type: ignore[arg-type]
-                exec(code, self.user_ns if namespace is None else namespace)
-            except Exception as error:
-                errors.append(error)
-                # The student's own machine may well have had that package, or that input, so what
-                # fails for want of it does not stop the cell.
-                wanting = isinstance(errors[0], ImportError) or len(self.passed_over) > notes
-                if not wanting or isinstance(error, MemoryError):
-                    raise
-        if errors:
-            raise errors[0]
+        module = ast.parse(python, filename)
+        if "import" in python:
+            module = TolerantImports().visit(module)
+        before = len(self.passed_over), len(self.skipped_errors)
+        cell = CellRun(
+            partial(self._evaluate, filename, names, module.body[-1:]),
+            names,
+            passed_over=lambda: before != (len(self.passed_over), len(self.skipped_errors)),
+        )
+        cell.run(module.body)
+        self.skipped_errors += cell.errors
+        if cell.errors:
+            raise cell.errors[0]
+
+    def _evaluate(
+        self, filename: str, names: dict[str, Any], last: list[ast.stmt], node: ast.stmt | ast.expr
+    ) -> Any:
+        if isinstance(node, ast.Expr) and node in last:
+            if (value := self._evaluate(filename, names, last, node.value)) is not None:
+                self.displayhook.update_user_ns(value)
+            return None
+        is_value = isinstance(node, ast.expr)
+        tree: Any = ast.Expression(node) if isinstance(node, ast.expr) else ast.Module([node], [])
+        with self.compile.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
+            code = self.compile(tree, filename, "eval" if is_value else "exec")
+        try:
+            value = eval(code, names)
+            is_awaited = code.co_flags & inspect.CO_COROUTINE
+            return self._loop.run_until_complete(value) if is_awaited else value
+        finally:
+            # Wherever the student went to find the data, here they lie beside the notebook.
+            if self._folder and not Path.cwd().is_relative_to(self._folder):
+                os.chdir(self._folder)
+
+    @cached_property
+    def _loop(self) -> SocketlessLoop:
+        return SocketlessLoop()
+
+    def _absent(self, name: str) -> Any:
+        """What a name gets if its import fails. After `import cupy as np`, numpy is the best guess."""
+        error = sys.exception()
+        assert isinstance(error, ImportError)
+        self.showtraceback()
+        return sys._getframe(1).f_globals.get(name, Absent(error))
 
     def definitions(self, source: str) -> str:
         """The cell's imports, functions, classes and constants, without the rest."""
-        python = self.transform_cell(source)
+        python = self.transform_cell(re.sub(r"\A\s*%%(time|capture)\b.*", "", source))
         kept: list[ast.stmt] = [
             statement
             for statement in ast.parse(python).body
@@ -61,7 +138,41 @@ class Shell(InteractiveShell):
 
     def ask_for_input(self, *_prompt: object, **_options: object) -> str:
         self.passed_over.append("input")
+        if self.passed_over.count("input") > _MAX_INPUTS:
+            raise EOFError("Nobody can type during grading.")
         return ""
+
+    def run_cell(self, raw_cell: str, *_arguments: Any, **_options: Any) -> ExecutionResult:
+        """Magics such as %%capture come back here."""
+        self.execute(raw_cell)
+        return ExecutionResult(None)
+
+    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+        if self._passes_over(magic_name, "line"):
+            return None
+        return super().run_line_magic(magic_name, _once(magic_name, line), _stack_depth + 1)
+
+    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+        if magic_name in ("time", "prun"):
+            # IPython would run the body in one piece, and so stop at a line that fails only here.
+            return self.execute(cell)
+        if self._passes_over(magic_name, "cell"):
+            return None
+        return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
+
+    def _passes_over(self, magic_name: str, kind: Any) -> bool:
+        if magic_name not in _PASSED_OVER_MAGICS:
+            if self.find_magic(magic_name, kind):
+                return False
+            self.skipped_errors.append(UsageError(f"The grader has no magic %{magic_name}."))
+        self.passed_over.append("magic")
+        return True
+
+    def showtraceback(self, *_arguments: Any, **_options: Any) -> None:
+        """For an error that does not reach the cell, such as one in a file that `%run` ran."""
+        if error := sys.exception():
+            self.skipped_errors.append(error)
+            print(f"{type(error).__name__}: {error}", file=sys.stderr)
 
     def system(self, cmd: str) -> None:
         self.passed_over.append("shell")
@@ -70,22 +181,17 @@ class Shell(InteractiveShell):
         self.system(cmd)
         return SList()
 
-    def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> None:
-        if magic_name in _WRAPPERS:
-            self.execute(re.sub(r"^(-[a-z] ?\d* +)*", "", line))
-        else:
-            self.passed_over.append("magic")
-
-    def run_cell_magic(self, magic_name: str, line: str, cell: str) -> None:
-        if magic_name in _WRAPPERS:
-            self.execute(cell)
-        elif magic_name == "writefile":
-            self.magics_manager.magics["cell"][magic_name](line, cell)
-        else:
-            self.passed_over.append("magic")
-
     def ask_exit(self) -> None:
         raise SystemExit
 
     def enable_gui(self, gui: str | None = None) -> None:
         """There is no screen, so there is no event loop to start."""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
+        self.passed_over.append("magic")
+        return None, "agg"
+
+
+def _once(magic_name: str, line: str) -> str:
+    """%timeit would repeat its code for several seconds."""
+    return _REPETITIONS.sub(r"-n1 -r1 \1 ", line) if magic_name == "timeit" else line
