@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classroom import FIRST, SECOND, THIRD, cell
+from classroom import FIRST, SECOND, THIRD, Classroom, cell
 from devtools.references import solution
 from devtools.sample_class import blank, code_cell, place_of, solved
 from logreg_grader.errors import Unreadable
@@ -15,6 +15,7 @@ from logreg_grader.repair.read import read_cells
 from logreg_grader.repair.rebuild import repair
 
 SIGMOID = solution("sigmoid")
+STUB = cell(blank(FIRST), "sigmoid")["source"]
 WRONG_SIGMOID = "def sigmoid(z):\n    return z"
 
 
@@ -159,14 +160,60 @@ ROWS = {
         "input()",
     ),
     "answered above the stub": (
-        [rewrite("sigmoid", cell(blank(FIRST), "sigmoid")["source"]), insert("sigmoid", SIGMOID)],
+        [rewrite("sigmoid", STUB), insert("sigmoid", SIGMOID)],
         {},
         "sigmoid",
     ),
     "blank copy pasted last": (
         [paste("sigmoid", "check_sigmoid", **cell(blank(FIRST), "sigmoid"))],
-        {"sigmoid": "unanswered"},
-        "undoes",
+        {},
+        "2 times",
+    ),
+    "answer above its check": (
+        [rewrite("sigmoid", STUB), rewrite("check_sigmoid", f"{SIGMOID}\n\ncheck('sigmoid')")],
+        {},
+        "another cell",
+    ),
+    "wrong answer above its check": (
+        [rewrite("check_sigmoid", f"{WRONG_SIGMOID}\ncheck('sigmoid')")],
+        {"sigmoid": "failed"},
+        "",
+    ),
+    "answer in the set-up cell": (
+        [
+            rewrite("sigmoid", STUB),
+            rewrite("setup", f"{cell(blank(FIRST), 'setup')['source']}\n{SIGMOID}"),
+        ],
+        {},
+        "another cell",
+    ),
+    "wrong answer below a line that works only at home": (
+        [rewrite("sigmoid", f"{SIGMOID}\nopen('/content/a.csv')\n{WRONG_SIGMOID}")],
+        {"sigmoid": "failed"},
+        "",
+    ),
+    "answer below a line that fails everywhere": (
+        [
+            rewrite("sigmoid", f"1 / 0\n{SIGMOID}"),
+            rewrite("accuracy", f"raise ValueError\n{solution('accuracy')}"),
+        ],
+        {"sigmoid": "error", "accuracy": "error"},
+        "",
+    ),
+    "answer from a file that was not handed in": (
+        [rewrite("sigmoid", "from mine import sigmoid")],
+        {"sigmoid": "error"},
+        "",
+    ),
+    "answer that needs an absent package": (
+        [rewrite("sigmoid", "import absent\ndef sigmoid(z):\n    return absent.expit(z)")],
+        {"sigmoid": "error"},
+        "",
+    ),
+    "thousands of shell lines": (
+        [rewrite("sigmoid", "!echo it's\nx = 1\n" * 2000 + SIGMOID)],
+        {},
+        "shell command",
     ),
     "cell magic": ([rewrite("sigmoid", f"%%time\n{SIGMOID}")], {}, ""),
     "own module": (
@@ -254,18 +301,33 @@ ROWS = {
 }
 
 
-@pytest.mark.parametrize(("edits", "lost", "note"), ROWS.values(), ids=ROWS)
-def test_damage(edits, lost, note, room):
-    notebook = solved(FIRST)
-    for edit in edits:
-        edit(notebook)
-    path = room.hand_in(notebook)
-    before = path.read_bytes()
+@pytest.fixture(scope="module")
+def damaged(tmp_path_factory, pool):
+    """A graded class with a student for each row, and the bytes that each handed in."""
+    room, files = Classroom(tmp_path_factory.mktemp("damage"), pool), {}
+    for number, (edits, _, _) in enumerate(ROWS.values()):
+        notebook = solved(FIRST)
+        for edit in edits:
+            edit(notebook)
+        path = room.hand_in(notebook, f"s{number}")
+        files[path] = path.read_bytes()
     room.grade()
-    assert room.lost() == lost
-    assert note in room.row()["notes"]
-    assert path.read_bytes() == before
-    assert all(p.stat().st_size < 500_000 for p in (room.course / "autograded").rglob("*.ipynb"))
+    return room, files
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_damage(row, damaged):
+    (room, _), student = damaged, f"s{list(ROWS).index(row)}"
+    _, lost, note = ROWS[row]
+    assert room.lost(student) == lost
+    assert note in room.row(student)["notes"]
+
+
+def test_files_are_left_as_they_came_and_the_marked_copies_are_small(damaged):
+    room, files = damaged
+    assert all(path.read_bytes() == content for path, content in files.items())
+    sizes = [path.stat().st_size for path in (room.course / "autograded").rglob("*.ipynb")]
+    assert len(sizes) == len(ROWS) and max(sizes) < 500_000
 
 
 def test_a_clean_notebook_needs_no_repair(room):

@@ -19,16 +19,33 @@ def match_cells(cells: Sequence[Cell], assignment: Assignment) -> list[int | Non
 
 
 def identify(cells: Sequence[Cell], assignments: Iterable[Assignment]) -> list[Assignment]:
-    """The assignment with which these cells share most, and any that was pasted in with it."""
-    code = "\n".join(cell.source for cell in cells if cell.is_code)
-    defined = functions_in(code)
-    answered = {a: sum(exercise.name in defined for exercise in a.exercises) for a in assignments}
-    shared = Counter(
-        {a: len(set(match_cells(cells, a)) - {None}) + 2 * answered[a] for a in answered}
-    )
-    (best, most), (_, second), *_ = [*shared.most_common(2), (None, 0)]
-    stands_out = most >= 2 and most > second
-    return [a for a in answered if (a is best and stands_out) or 2 * answered[a] > len(a.exercises)]
+    """Which notebooks the file is. Only what one of them has alone is evidence.
+
+    Students paste answers and checks from one notebook into the next, but not the text around them.
+    So that text decides. Only where most of it is gone do the other cells, and then the answers.
+    """
+    assignments = tuple(assignments)
+    marks = _hallmarks(assignments)
+    keys = {key for cell in cells for key in _keys(cell)}
+    keys |= {("function", name) for c in cells if c.is_code for name in functions_in(c.source)}
+    found = {marks[key] for key in keys & marks.keys()}
+
+    def count(among: Iterable[tuple[Assignment, int]], *roles: str) -> Counter[Assignment]:
+        return Counter(a for a, index in among if a.slots[index].role in roles)
+
+    def mostly_there(*roles: str) -> list[Assignment]:
+        here, in_all = count(found, *roles), count(set(marks.values()), *roles)
+        return [a for a in assignments if 2 * here[a] > in_all[a] and here[a] > 1]
+
+    if whole := mostly_there("prose", "task"):
+        return whole
+    ours = count(found, "prose", "task", "provided", "show", "test")
+    answers = count(found, "answer", "written")
+    if not ours and (answered := mostly_there("answer")):
+        return answered
+    shared = Counter({a: 3 * ours[a] + answers[a] for a in assignments})
+    (best, most), (_, second), *_ = [*shared.most_common(2), (None, 0), (None, 0)]
+    return [a for a in assignments if a is best and most > second]
 
 
 def is_untouched(source: str, slot: Slot) -> bool:
@@ -45,6 +62,8 @@ def _essence(code: str) -> str:
 def _keys(cell: Cell) -> list[tuple[str, str]]:
     text = cell.source.strip()
     keys = [("grade_id", cell.grade_id), ("id", cell.cell_id), ("text", text)]
+    if cell.is_part:
+        return keys
     if cell.is_code:
         return [*keys, ("first line", text.partition("\n")[0])]
     return [*keys, ("opening", text[:_OPENING])]
@@ -57,8 +76,25 @@ def _landmarks(assignment: Assignment) -> dict[tuple[str, str], int]:
         (key, index)
         for index, slot in enumerate(assignment.slots)
         for key in _keys(Cell(slot.is_code, slot.released, slot.cell_id, slot.grade_id))
+        if slot.role != "loader"
         # A first line such as an import could open any cell of the student's.
         if key[1] and (key[0] != "first line" or slot.role in ("answer", "test"))
     ]
     counts = Counter(key for key, _ in keys)
     return {key: index for key, index in keys if counts[key] == 1}
+
+
+@lru_cache(maxsize=4)
+def _hallmarks(
+    assignments: tuple[Assignment, ...],
+) -> dict[tuple[str, str], tuple[Assignment, int]]:
+    """Every key that belongs to one slot of one assignment alone."""
+    keys = [(key, (a, index)) for a in assignments for key, index in _landmarks(a).items()]
+    keys += [
+        (("function", name), (a, exercise.slot))
+        for a in assignments
+        for exercise in a.exercises
+        for name in exercise.defines
+    ]
+    counts = Counter(key for key, _ in keys)
+    return {key: place for key, place in keys if counts[key] == 1}

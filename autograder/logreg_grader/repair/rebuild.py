@@ -1,165 +1,172 @@
 """Rebuilding a submission: our cells as released, with the student's work set among them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from logreg_grader.assignment import Assignment, Exercise
-from logreg_grader.code_names import names_in
+from logreg_grader.code_names import ANY_NAME
 from logreg_grader.model import Message
-from logreg_grader.repair.answers import Layout
+from logreg_grader.repair.absence import was_received
+from logreg_grader.repair.answers import Candidates
+from logreg_grader.repair.layout import Layout
+from logreg_grader.repair.needs import with_needs_met
+from logreg_grader.repair.pictures import Remark
 from logreg_grader.repair.read import Cell
+from logreg_grader.repair.repaired import Placed, Repaired
+from logreg_grader.repair.split import split_at_checks
+from logreg_grader.repair.written import Writing
 
-
-@dataclass(frozen=True)
-class Placed:
-    """A cell of the repaired notebook. The student's own have the role "extra" or "remark"."""
-
-    role: str
-    source: str
-    slot: int | None = None
-
-
-@dataclass
-class Repaired:
-    cells: list[Placed] = field(default_factory=list)
-    # By exercise. An unanswered one is left out.
-    answers: dict[str, str] = field(default_factory=dict)
-    # By written question: the pictures pasted into its answer, as data URLs by their names in it.
-    pictures: dict[str, dict[str, str]] = field(default_factory=dict)
-    # Exercises of which the file holds no trace, as if it came from an earlier handout.
-    absent: set[str] = field(default_factory=set)
-    notes: list[Message] = field(default_factory=list)
-    concerns: list[Message] = field(default_factory=list)
-
-    @property
-    def has_remarks(self) -> bool:
-        return any(cell.role == "remark" for cell in self.cells)
+__all__ = ["Placed", "Remark", "Repaired", "repair"]
 
 
 def repair(cells: Sequence[Cell], assignment: Assignment) -> Repaired:
-    return _Rebuilder(Layout(cells, assignment), assignment).rebuild()
+    layout = Layout(split_at_checks(cells, assignment), assignment)
+    result = _Rebuilder(layout, assignment).rebuild()
+    if not any(cell.grade_id for cell in cells):
+        result.notes.append(Message("repair.no_metadata"))
+    return result
 
 
 class _Rebuilder:
     def __init__(self, layout: Layout, assignment: Assignment) -> None:
         self._layout, self._assignment, self._result = layout, assignment, Repaired()
-        self._own_code, self._own_prose = layout.own_code(), layout.own_prose()
         self._answer_at: dict[int, int] = {}
+        # The cells that define an exercise's names, by its slot.
+        self._defining: dict[int, list[int]] = {}
         # The student's cells that are no answer and have no place yet, by position.
-        self._loose = {p: Placed("extra", layout.cells[p].source) for p in self._own_code}
-        self._loose |= {p: Placed("remark", text) for p, text in self._own_prose.items()}
+        self._loose = {p: Placed("extra", self._source(p), runs=True) for p in layout.own_code}
+        asked_for = {name for exercise in assignment.exercises for name in exercise.defines}
+        for position in layout.earlier_code:
+            # An answer may rely on one. A stub among them would undo an answer.
+            if asked_for.isdisjoint(layout.names(position).sets):
+                self._loose[position] = Placed("borrowed", self._source(position))
 
     def rebuild(self) -> Repaired:
+        layout, result = self._layout, self._result
+        self._find_writing()
         for exercise in self._assignment.exercises:
-            self._find_answer(exercise)
+            if layout.slots[exercise.slot].role == "answer":
+                self._find_answer(exercise)
+            if not was_received(layout, exercise):
+                result.absent.add(exercise.name)
+            self._note_answer(exercise)
+        result.absent -= result.pictures.keys()
         exercises = {exercise.slot: exercise for exercise in self._assignment.exercises}
-        for index, slot in enumerate(self._assignment.slots):
+        for index, slot in enumerate(layout.slots):
             # An edited copy of our cell runs before the original, so its additions count.
             self._place(
-                [p for p in self._loose if self._layout.anchor[p] < index]
-                + [p for p in self._layout.copies(index) if self._layout.anchor[p] == index]
+                [p for p in self._loose if layout.anchor[p] < index]
+                + [p for p in layout.copies(index) if layout.anchor[p] == index]
             )
             if index in self._answer_at:
-                self._place_helpers(exercises[index], self._answer_at[index])
-            source = slot.released
-            if slot.role in ("answer", "written"):
-                source = self._result.answers.get(slot.grade_id, source)
-            self._result.cells.append(Placed(slot.role, source, index))
+                self._place_before(exercises[index], self._answer_at[index])
+            self._place_ours(index)
+            if slot.role == "loader":
+                result.cells.append(Placed("borrowed", "import labkit"))
         self._place(list(self._loose))
+        result.cells += [Placed("borrowed", self._source(p)) for p in layout.dormant_code]
+        result.cells = with_needs_met(result.cells, self._assignment)
         self._note_damage()
-        return self._result
+        return result
+
+    def _source(self, position: int) -> str:
+        return self._layout.cells[position].source
+
+    def _find_writing(self) -> None:
+        writing, result = Writing(self._layout, self._assignment), self._result
+        result.remarks = writing.remarks()
+        for name, answer in writing.answers.items():
+            result.answers[name], result.pictures[name] = answer.text, answer.pictures
+        self._remarks = {
+            position: Placed("remark", remark.text, pictures=remark.pictures)
+            for position, remark in writing.unplaced.items()
+        }
+        # Code that may be a written answer may also be a helper, so it still runs.
+        self._loose = self._remarks | self._loose
+        if writing.album.has_lost_some:
+            result.concerns.append(Message("repair.picture_missing"))
 
     def _find_answer(self, exercise: Exercise) -> None:
-        layout, slot = self._layout, self._assignment.slots[exercise.slot]
-        if slot.role == "answer":
-            position = layout.code_answer(exercise, self._own_code)
-            texts = {} if position is None else {position: layout.cells[position].source}
-            if position is not None:
-                self._answer_at[exercise.slot] = position
-            # A stub left behind would undo the answer, or its stand-in.
-            for copy in layout.copies(exercise.slot):
-                if layout.is_blank(copy, exercise):
-                    self._loose.pop(copy, None)
-        else:
-            texts = layout.written_answer(exercise, self._own_prose)
-        for position in texts:
-            # Code that may be a written answer may also be a helper, so it still runs.
-            if slot.role == "answer" or not layout.cells[position].is_code:
-                self._loose.pop(position, None)
-        if texts:
-            self._result.answers[exercise.name] = "\n\n".join(dict.fromkeys(texts.values()))
-        copies = layout.copies(exercise.slot)
-        if not texts and not all(layout.is_blank(copy, exercise) for copy in copies):
-            self._result.concerns.append(
-                Message(
-                    "stored.sentence",
-                    (f"A blank copy of {exercise.name} undoes the answer above it.",),
-                )
-            )
-        elif len(copies) > 1:
-            self._result.notes.append(
-                Message(
-                    "stored.sentence",
-                    (f"The answer cell of {exercise.name} is there {len(copies)} times.",),
-                )
-            )
-        elif (
-            slot.role == "answer"
-            and texts
-            and (list(texts) != copies or min(texts) > layout.test_position(exercise))
-        ):
-            self._result.notes.append(
-                Message(
-                    "stored.sentence",
-                    (f"The answer to {exercise.name} was found in another cell.",),
-                )
-            )
-        elif slot.role == "answer" and not copies:
-            self._result.notes.append(
-                Message("stored.sentence", (f"The answer cell of {exercise.name} is missing.",))
-            )
+        layout, candidates = self._layout, Candidates(self._layout, exercise)
+        self._defining[exercise.slot] = candidates.defining
+        # A stub left behind would undo the answer, or its stand-in.
+        for copy in layout.copies(exercise.slot):
+            if copy in self._loose and layout.is_blank(copy, exercise):
+                del self._loose[copy]
+        if (position := candidates.best()) is None:
+            return
+        self._answer_at[exercise.slot] = position
+        self._result.answers[exercise.name] = self._source(position)
+        cell = self._loose.pop(position, None)
+        if cell and cell.runs and layout.anchor[position] < exercise.slot:
+            # The cells between it and its exercise may need it too.
+            self._loose[position] = replace(cell, role="borrowed")
 
-    def _place(self, positions: Sequence[int]) -> None:
+    def _place_ours(self, index: int) -> None:
+        slot, result = self._layout.slots[index], self._result
+        is_answer = slot.role in ("answer", "written")
+        source = result.answers.get(slot.grade_id, slot.released) if is_answer else slot.released
+        runs = slot.role in ("provided", "answer", "test")
+        pictures = result.pictures.get(slot.grade_id, {}) if is_answer else {}
+        result.cells.append(Placed(slot.role, source, index, runs, pictures))
+        if index in self._answer_at:
+            self._place_remark(self._answer_at[index])
+
+    def _place(self, positions: Iterable[int]) -> None:
         for position in sorted(self._loose.keys() & set(positions)):
-            self._result.cells.append(self._loose.pop(position))
+            if (cell := self._loose.pop(position)).role != "remark":
+                self._result.cells.append(cell)
+            self._place_remark(position)
 
-    def _place_helpers(self, exercise: Exercise, answer: int) -> None:
-        """Bring along the cells that an answer needs, if it was found away from its place."""
-        end = max(answer, self._layout.test_position(exercise))
-        needed, helpers = set(names_in(self._layout.cells[answer].source).reads), []
+    def _place_remark(self, position: int) -> None:
+        if remark := self._remarks.pop(position, None):
+            self._result.cells.append(remark)
+
+    def _place_before(self, exercise: Exercise, answer: int) -> None:
+        """What stood above the answer, or would undo it, and the helpers of one from further down."""
+        layout, last = self._layout, max([exercise.slot, *exercise.tests])
+        defining, end = (
+            set(self._defining[exercise.slot]),
+            max(answer, layout.test_position(exercise)),
+        )
+        needed, before = {ANY_NAME, *layout.names(answer).reads}, []
         for position in sorted(self._loose, reverse=True):
-            cell = self._loose[position]
-            in_place = position > answer and self._layout.anchor[position] == exercise.slot
-            if cell.role == "extra" and position < end and not in_place:
-                names = names_in(cell.source)
-                if names.sets & needed and not names.sets & exercise.defines:
+            if layout.anchor[position] < last or layout.slot_of[position] == last:
+                if position < answer or position in defining:
+                    before.append(position)
+            elif self._loose[position].runs and position < end:
+                names = layout.names(position)
+                if not needed.isdisjoint(names.sets) and not names.sets & exercise.defines:
                     needed |= names.reads
-                    helpers.append(position)
-        self._place(helpers)
+                    before.append(position)
+        self._place(before)
+
+    def _note_answer(self, exercise: Exercise) -> None:
+        layout, name = self._layout, (exercise.name,)
+        copies, answer = layout.copies(exercise.slot), self._answer_at.get(exercise.slot)
+        is_code, was_there = (
+            layout.slots[exercise.slot].is_code,
+            exercise.name not in self._result.absent,
+        )
+        if len(copies) > 1:
+            self._result.notes.append(Message("repair.answer_repeated", (*name, len(copies))))
+        elif answer is not None and ([answer] != copies or answer > layout.test_position(exercise)):
+            self._result.notes.append(Message("repair.answer_elsewhere", name))
+        elif is_code and was_there and not copies:
+            self._result.notes.append(Message("repair.answer_missing", name))
 
     def _note_damage(self) -> None:
         layout, notes = self._layout, self._result.notes
-        ours = [
-            i for i, slot in enumerate(self._assignment.slots) if slot.role in ("provided", "test")
-        ]
-        edited = {layout.slot_of[p] for p in self._own_code if not layout.cells[p].as_released}
-        for what, indices in [
-            ("Missing cells were restored", [i for i in ours if not layout.copies(i)]),
-            ("Edited cells were restored", [i for i in ours if i in edited]),
-            ("Repeated cells were run once", [i for i in ours if len(layout.copies(i)) > 1]),
+        ours = [i for i, slot in enumerate(layout.slots) if slot.role in ("provided", "test")]
+        edited = {layout.slot_of[position] for position in layout.own_code}
+        missing = [index for index in ours if not layout.copies(index)]
+        if len(layout.changed) > len(layout.own):
+            notes.append(Message("repair.other_release"))
+            missing = []
+        for message, indices in [
+            ("repair.cells_missing", missing),
+            ("repair.cells_edited", [i for i in ours if i in edited]),
+            ("repair.cells_repeated", [i for i in ours if len(layout.copies(i)) > 1]),
         ]:
-            if indices:
-                slots = [self._assignment.slots[i] for i in indices]
-                notes.append(
-                    Message(
-                        "stored.sentence",
-                        (f"{what}: {', '.join(s.grade_id or s.cell_id for s in slots)}.",),
-                    )
-                )
-        if not any(cell.grade_id for cell in layout.cells):
-            notes.append(
-                Message(
-                    "stored.sentence",
-                    ("The cells had lost nbgrader's metadata, and were recognised without it.",),
-                )
-            )
+            if slots := [layout.slots[index] for index in indices]:
+                notes.append(Message(message, (", ".join(s.grade_id or s.cell_id for s in slots),)))

@@ -27,25 +27,20 @@ def schedule(notebook: Repaired, assignment: Assignment, limits: Limits, visible
             )
             questions |= dict.fromkeys([exercise.slot, *exercise.tests], question)
 
-    # Backwards, so that a cell that only shows something runs if later code reads a name it sets.
-    steps: list[Step] = []
-    needed: frozenset[str] = frozenset()
-    for place, cell in reversed(list(enumerate(notebook.cells))):
-        if cell.role not in ("provided", "show", "answer", "test", "extra"):
-            continue
-        source, points = cell.source, 0.0
+    steps = []
+    for place, cell in enumerate(notebook.cells):
         if cell.role == "test" and cell.slot is not None:
-            source, points = slots[cell.slot].source, slots[cell.slot].points
-        names = names_in(source)
-        if cell.role != "show" or names.sets & needed:
-            needed = (needed | names.reads) - names.sets
-            steps.append(Step(place, cell.role, source, questions.get(cell.slot), points))
+            slot = slots[cell.slot]
+            steps.append(Step(place, "test", slot.source, questions[cell.slot], slot.points))
+        elif cell.runs:
+            role = "extra" if cell.slot is None else cell.role
+            steps.append(Step(place, role, cell.source, questions.get(cell.slot)))
 
     first_answer = next((i for i, slot in enumerate(slots) if slot.role == "answer"), 0)
     set_up = [slot.source for slot in slots[:first_answer] if slot.role == "provided"]
     return Job(
         "\n".join([imports, *set_up]),
-        steps[::-1],
+        steps,
         limits,
         visible,
         assignment.folder,
