@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from logreg_grader.commands import export, grade, handout
+from logreg_grader.commands import absent, attempts, export, grade, handout, join
 from logreg_grader.errors import Refusal
 
 app = typer.Typer(
@@ -38,6 +38,9 @@ def _options(
 app.command()(handout.handout)
 app.command()(grade.grade)
 app.command()(export.export)
+app.command()(attempts.attempts)
+app.command()(absent.absent)
+app.command()(join.join)
 
 
 def main() -> None:

@@ -1,18 +1,18 @@
 """A course folder: an ordinary nbgrader course, made from our sources on first use."""
 
-import hashlib
 import math
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import fields
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from shlex import quote
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from filelock import FileLock, Timeout
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy import Engine
+from sqlalchemy import Connection, Engine
 from traitlets.config import Config
 from traitlets.config.loader import PyFileConfigLoader
 
@@ -21,25 +21,68 @@ from logreg_grader.assignment import Assignment
 from logreg_grader.authoring.migration import add_checks
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
+from logreg_grader.platforms.sheet import Sheet
 from logreg_grader.sandbox.limits import Limits
-from logreg_grader.store import database
+from logreg_grader.sources import Sources, read_sources
+from logreg_grader.store import database, history, migration
+from logreg_grader.store.attempts import all_attempts
+from logreg_grader.store.joining import save_roster
+from logreg_grader.store.lateness import apply_late_penalties
+from logreg_grader.store.nbgrader_internals import allow_any_folder_name
+from logreg_grader.store.roster import Roster, members
+from logreg_grader.store.submissions import conditions
+
+Arguments = ParamSpec("Arguments")
+Read = TypeVar("Read")
+
+# Either shows that the course has been graded.
+_SIGNS_OF_MARKS = ("attempts", "marks.csv")
 
 
 class Course:
     def __init__(self, root: Path) -> None:
+        allow_any_folder_name()
         self.root = root.resolve()
         self.config = self._read_config()
         settings = CourseDirectory(config=self.config, root=str(self.root))
         self.database_url: str = settings.db_url
         self.course_id: str = settings.course_id or "default_course"
-        sources = sorted(p for p in self.root.glob("source/*/*.ipynb") if p.stem == p.parent.name)
-        if not sources:
+
+    def upgrade_sources(self) -> None:
+        add_checks(self.root, gradebook_is_format_1=self._format == 1)
+
+    @cached_property
+    def sources(self) -> Sources:
+        self.upgrade_sources()
+        sources = read_sources(self.root, self.config)
+        if not sources.assignments and not sources.unusable:
             raise Refusal(f"{self.root} has no source notebook of the form source/NAME/NAME.ipynb.")
-        self.assignments = [Assignment(path, self.config) for path in sources]
+        return sources
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return self.sources.assignments
 
     @cached_property
     def database(self) -> Engine:
-        return database.open_database(self.database_url)
+        """The gradebook, which is made or migrated if it needs to be."""
+        if self._format == 1:
+            migration.migrate(self._engine, self.root, self.assignments)
+        elif self._format is None:
+            with database.transaction(self._engine) as db:
+                database.create_tables(db)
+        return self._engine
+
+    def read(
+        self,
+        reading: Callable[Concatenate[Connection, Arguments], Read],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Read:
+        """Without making a gradebook: a course that has none reads as an empty one."""
+        exists = self._format or "database" in vars(self)
+        with (self.database if exists else database.empty()).connect() as db:
+            return reading(db, *arguments, **named)
 
     def limits(self, **overrides: Any) -> Limits:
         chosen = {
@@ -53,41 +96,64 @@ class Course:
                 raise Refusal(f"The limit {name} must be a positive number, not {value!r}.")
         return Limits(**{n: v if n == "seconds" else math.ceil(v) for n, v in chosen.items()})
 
-    def tests_digest(self, assignment: Assignment) -> str:
-        """Changes with anything that decides a mark: the source notebook, or labkit's checks."""
-        return f"{assignment.digest}+{self._labkit_digest}"
+    def enrol(self, sheet: Sheet, notebooks: Collection[str] = ()) -> list[str]:
+        """Remember a sheet as the roster. Gives the student of each of its people."""
+        with database.transaction(self.database) as db:
+            roster = Roster(members(db))
+            ids = roster.enrol(sheet, notebooks)
+            save_roster(db, self.root, roster)
+        return ids
 
-    def unregistered(self) -> list[Assignment]:
-        """The source notebooks that have changed since the gradebook last saw them."""
-        with self.database.connect() as db:
-            return [a for a in self.assignments if database.get(db, "source", a.name) != a.digest]
+    def catch_up(self) -> None:
+        """Apply late penalties, and bring the history level with the gradebook."""
+        apply_late_penalties(self.database, self.database_url, self.config)
+        with database.transaction(self.database) as db:
+            history.follow_all(db)
 
-    def require_graded_sources(self) -> None:
-        """Marks given under one set of points must not be reported against another."""
-        with self.database.connect() as db:
-            # A notebook with a problem is reported as such, and may be past regrading.
-            met = {
-                (name, "" if body["problem"] else body["tests_digest"])
-                for _, name, body in database.every(db, "result")
-            }
-        if not met:
+    def require_graded_sources(self, notebooks: Collection[str] = ()) -> None:
+        """Marks of these notebooks, or of all, must be for today's source and the file that counts."""
+        graded, attempts = self.read(conditions), self.read(all_attempts)
+        if not graded:
             raise Refusal(f"Nothing has been graded in {self.root} yet. Run `logreg grade` first.")
-        for assignment in self.assignments:
-            if any(
-                n == assignment.name and d and not d.startswith(assignment.digest) for n, d in met
-            ):
-                raise Refusal(
-                    f"{assignment.name} has changed since it was graded. Bring the marks up to "
-                    f"date first: logreg grade {self.root / 'submitted'} --course {self.root}"
-                )
+        digests = {a.name: a.digest for a in self.assignments if a.name in (notebooks or [a.name])}
+        for (student_id, name), met in graded.items():
+            # A failed grading is reported as such.
+            if name not in digests or (student_id, name) not in attempts or met.failed:
+                continue
+            counting = attempts[student_id, name].counting
+            if counting and met.file != counting.digest:
+                problem = f"The grading of {name} was cut short"
+            elif met.source != digests[name]:
+                problem = f"{name} has changed since it was graded"
+            else:
+                continue
+            raise Refusal(
+                f"{problem}. Bring the marks up to date first: logreg grade "
+                f"{quote(str(self.root / 'submitted'))} --course {quote(str(self.root))}"
+            )
 
     def notebook_path(self, step: str, student_id: str, assignment: Assignment) -> Path:
         return self.root / step / student_id / assignment.name / f"{assignment.name}.ipynb"
 
     @cached_property
-    def _labkit_digest(self) -> str:
-        code = b"".join(bundled_files.labkit_files().values())
-        return hashlib.sha256(code).hexdigest()[:16]
+    def _engine(self) -> Engine:
+        return database.connect(self.database_url)
+
+    @cached_property
+    def _format(self) -> int | None:
+        """That of the gradebook when it was first opened. A lost one is not started afresh."""
+        url = self._engine.url
+        if "db_url" not in self.config.CourseDirectory:
+            migration.bring_in_stray_gradebook(self.root)
+        missing = self._engine.name == "sqlite" and not Path(url.database or "").exists()
+        found = None if missing else database.stored_format(self._engine)
+        if found is None and any((self.root / sign).exists() for sign in _SIGNS_OF_MARKS):
+            raise Refusal(
+                f"The gradebook {url.database} is {'missing' if missing else 'empty'}, though this "
+                "course has been graded. Put back your last copy of it. If you have none, grade "
+                f"{self.root / 'submitted'} into a new course; manual marks are in marks.csv."
+            )
+        return found
 
     def _read_config(self) -> Config:
         path = self.root / bundled_files.CONFIG.name
@@ -125,8 +191,9 @@ def open_course(root: Path, create: bool) -> Iterator[Course]:
     with locked(root):
         if not (root / "source").is_dir():
             _seed(root)
-        add_checks(root)
-        yield Course(root)
+        course = Course(root)
+        course.upgrade_sources()
+        yield course
 
 
 def _seed(root: Path) -> None:
@@ -134,6 +201,10 @@ def _seed(root: Path) -> None:
         write_whole(config, bundled_files.CONFIG.read_bytes())
     partial = root / ".source.partial"
     shutil.copytree(
-        bundled_files.SOURCES, partial, copy_function=shutil.copyfile, dirs_exist_ok=True
+        bundled_files.SOURCES,
+        partial,
+        ignore=shutil.ignore_patterns("__pycache__", ".*"),
+        copy_function=shutil.copyfile,
+        dirs_exist_ok=True,
     )
     partial.rename(root / "source")

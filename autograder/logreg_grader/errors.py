@@ -1,5 +1,7 @@
 """Problems that are told to the user in one sentence, without a traceback."""
 
+from collections.abc import Mapping
+
 
 class Refusal(Exception):
     """The command cannot go on. The message names the cause and the way forward."""
@@ -7,3 +9,11 @@ class Refusal(Exception):
 
 class Unreadable(Exception):
     """One submitted file cannot be used. The message names the cause; the batch goes on."""
+
+
+class Doubt(Refusal):
+    """Which notebooks a delivery is for. `counts` has how many students handed in each."""
+
+    def __init__(self, what: str, counts: Mapping[str, int]) -> None:
+        super().__init__(what)
+        self.counts = counts

@@ -1,33 +1,43 @@
-"""The stations in order, from a student's files to the gradebook.
+"""Bringing marks up to date with the attempts that count, the sources and the engine.
 
 `logreg grade` and `nbgrader autograde` both come through here.
 """
 
-import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import io
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.authoring.checks import refresh
-from logreg_grader.authoring.validate import changed, validate
-from logreg_grader.collect.choose import TIMESTAMP, Chosen, HandIn, choose
-from logreg_grader.collect.resubmission import reason_to_ignore
+from logreg_grader.collect.hand_in import Reader
 from logreg_grader.course import Course
-from logreg_grader.files import write_whole
+from logreg_grader.errors import Refusal, Unreadable
+from logreg_grader.intake import Delivery, Intake
 from logreg_grader.judge.job import Job, NoOutcome
 from logreg_grader.judge.pool import JudgePool
-from logreg_grader.model import Student
-from logreg_grader.platforms.download import Roll, Upload
+from logreg_grader.model import Message, Student
+from logreg_grader.platforms.base import Download, Upload
 from logreg_grader.platforms.entries import list_entries
-from logreg_grader.recorder import Recorder, Submission
+from logreg_grader.recorder import Work, record, record_failure, record_problem
+from logreg_grader.repair.read import read_cells
+from logreg_grader.repair.rebuild import Repaired, repair
 from logreg_grader.repair.schedule import schedule
 from logreg_grader.sandbox.limits import Limits
 from logreg_grader.sandbox.visible import visible_files
 from logreg_grader.store import database
-from logreg_grader.store.register import register
-from logreg_grader.store.result import Delivery, Result
+from logreg_grader.store.attempts import (
+    Attempts,
+    all_attempts,
+    attempts_of,
+    put_in_submitted,
+    save_attempts,
+)
+from logreg_grader.store.joining import save_roster
+from logreg_grader.store.result import Conditions
+from logreg_grader.store.roster import Roster, members
+from logreg_grader.store.submissions import conditions, submission
+from logreg_grader.validation import engine_digest, prepare
 from logreg_grader.wording import words
 
 
@@ -35,6 +45,12 @@ from logreg_grader.wording import words
 class Tally:
     graded: int = 0
     unchanged: int = 0
+    # Student, notebook and why, for files that did not displace later work.
+    not_counted: list[tuple[str, str, Message]] = field(default_factory=list)
+    # Student, notebook and what went wrong in the grader.
+    failures: list[tuple[str, str, Message]] = field(default_factory=list)
+    # Why each of these notebooks could not be graded at all.
+    blocked: dict[str, str] = field(default_factory=dict)
 
 
 class Grading:
@@ -43,172 +59,117 @@ class Grading:
     ) -> None:
         self._course, self._pool, self._limits = course, pool, limits
         self._visible = visible_files([course.root, *secrets])
-        self._register_changes()
-        self._recorder = Recorder(course, limits)
-        self._gradebook = self._recorder.gradebook
-        self._tally = Tally()
+        self._ready: dict[str, Assignment] = {}
+        self.tally = Tally(blocked=dict(course.sources.unusable))
 
-    def grade_class(self, roll: Roll, source: Path, on_student: Callable[[], None]) -> Tally:
-        self._judge(self._class_tickets(roll, source, on_student))
-        # Everyone must meet the same tests, also those who are not in this batch.
-        self._judge(self._outdated_tickets())
-        return self._tally
+    def take(self, delivery: Delivery, roster: Roster) -> set[tuple[str, str]]:
+        """Store a delivery's attempts. Gives the student and notebook of each."""
+        self._prepare(delivery.notebooks)
+        if not (usable := delivery.notebooks - self.tally.blocked.keys()):
+            raise self.refusal(delivery.notebooks)
+        intake = Intake(self._course, replace(delivery, notebooks=usable))
+        with database.transaction(self._course.database) as db:
+            save_roster(db, self._course.root, roster)
+            intake.receive(db, roster)
+        self.tally.not_counted += intake.not_counted
+        return intake.received
+
+    def update(
+        self,
+        received: Collection[tuple[str, str]] = (),
+        progress: Callable[[Sequence[Work]], Iterable[Work]] = iter,
+    ) -> None:
+        """Everyone must meet the same tests, also those whose work was not just received."""
+        with self._course.database.connect() as db:
+            graded, attempts = conditions(db), all_attempts(db)
+        self._prepare({name for _, name in graded})
+        outdated = []
+        for (student_id, name), before in graded.items():
+            if name in self._ready and (student_id, name) in attempts:
+                work = self._work(student_id, name, attempts[student_id, name])
+                if self._is_outdated(work, before, (student_id, name) in received):
+                    outdated.append(work)
+                elif (student_id, name) in received:
+                    self.tally.unchanged += 1
+        self._judge(progress(outdated))
 
     def grade_stored(self, student_id: str, assignment: Assignment) -> str:
         """Grade what is in the course's submitted/ folder. Returns why it could not be, if so."""
-        student, hand_in = Student(student_id, student_id), self._stored(student_id, assignment)
-        if chosen := hand_in.chosen.get(assignment.name):
-            earlier = self._gradebook.result(student_id, assignment)
-            self._judge([_stored_ticket(student, assignment, chosen, earlier)])
-        else:
-            # nbgrader has discarded the earlier marks by now.
-            problem = " ".join(hand_in.problems.values()) or "There is no copy of this notebook."
-            self._recorder.leave_unmarked(student, assignment, problem)
-        result = self._gradebook.result(student_id, assignment)
-        return "" if result.graded else result.problem
-
-    def _register_changes(self) -> None:
-        for assignment in self._course.assignments:
-            refresh(assignment)
-        course, new = self._course, self._course.unregistered()
-        for assignment in changed(new):
-            validate(assignment, self._pool, self._limits, self._visible)
-        with course.database.begin() as db:
-            for assignment in new:
-                register(db, assignment, course.course_id)
-                database.put(db, "source", assignment.digest, assignment.name)
-
-    def _judge(self, tickets: Iterable[Submission]) -> None:
-        for ticket, outcome in self._pool.judge_all((t, self._job(t)) for t in tickets):
-            if isinstance(outcome, NoOutcome):
-                problem = f"The grader failed on it, and will try again on the next run ({words(outcome.reason)})."
-                self._recorder.refuse(ticket.student, ticket.assignment, problem)
-            else:
-                self._recorder.record(ticket, outcome)
-                self._tally.graded += 1
-
-    def _job(self, ticket: Submission) -> Job:
-        return schedule(ticket.notebook, ticket.assignment, self._limits, self._visible)
-
-    def _class_tickets(
-        self, roll: Roll, source: Path, on_student: Callable[[], None]
-    ) -> Iterator[Submission]:
-        assignments = self._course.assignments
-        due: set[str] = set()
-        vague: list[tuple[Student, str, set[str | None]]] = []
-        not_graded = [f"{path}: it is in no student's folder." for path in roll.unplaced]
-        for listed, uploads in roll.uploads.items():
-            student, hand_in = self._gradebook.known_as(listed), choose(uploads, assignments)
-            due |= {name for name, chosen in hand_in.chosen.items() if chosen.notebook.answers}
-            yield from self._student_tickets(student, hand_in, source)
-            if files := ", ".join(hand_in.other_files):
-                not_graded.append(f"{student.id}: {files}: not a notebook of this course.")
-            if problem := hand_in.problems.get(None):
-                vague.append((student, problem, {*hand_in.chosen, *hand_in.problems}))
-            on_student()
-        # A file that cannot be told apart is taken to be what the rest of the class handed in.
-        for student, problem, accounted_for in vague:
-            meant = [
-                a for a in assignments if a.name not in accounted_for and (a.name in due or not due)
-            ]
-            for assignment in meant:
-                self._recorder.refuse(student, assignment, problem)
-            if not meant:
-                not_graded.append(f"{student.id}: {problem}")
-        # What has gathered in submitted/ need not have been due together.
-        together = [] if self._is_own_copy(source) else sorted(due)
-        with self._course.database.begin() as db:
-            database.put(
-                db, "batch", {"notebooks": together, "not_graded": not_graded}, str(source)
-            )
-
-    def _student_tickets(
-        self, student: Student, hand_in: HandIn, source: Path
-    ) -> Iterator[Submission]:
-        before = {a.name: self._gradebook.result(student.id, a) for a in self._course.assignments}
-        for assignment in self._course.assignments:
-            earlier, chosen = before[assignment.name], hand_in.chosen.get(assignment.name)
-            if chosen is None:
-                if problem := hand_in.problems.get(assignment.name):
-                    self._recorder.refuse(student, assignment, problem)
-                continue
-            origin = f"{source}/{chosen.upload.number}/{chosen.upload.entry.path}"
-            if self._is_own_copy(source):
-                ticket = _stored_ticket(student, assignment, chosen, earlier)
-            elif reason := reason_to_ignore(assignment.name, hand_in, before, origin):
-                noted = replace(earlier.delivery, ignored=reason, ignored_digest=chosen.digest)
-                self._gradebook.save(student, assignment, replace(earlier, delivery=noted))
-                continue
-            else:
-                self._keep_copy(student, assignment, chosen)
-                delivery = Delivery(origin, chosen.upload.number, chosen.digest, hand_in.late)
-                ticket = _ticket(student, assignment, chosen, delivery)
-            if self._recorder.is_current(ticket, earlier):
-                self._recorder.confirm(ticket, earlier)
-                self._tally.unchanged += 1
-            else:
-                yield ticket
-
-    def _outdated_tickets(self) -> Iterator[Submission]:
-        assignments = {assignment.name: assignment for assignment in self._course.assignments}
-        with self._course.database.connect() as db:
-            outdated = [
-                (Student(student_id, student_id), assignments[name])
-                for student_id, name, body in database.every(db, "result")
-                if name in assignments
-                and body["tests_digest"] not in ("", self._course.tests_digest(assignments[name]))
-            ]
-        for student, assignment in outdated:
-            if chosen := self._stored(student.id, assignment).chosen.get(assignment.name):
-                earlier = self._gradebook.result(student.id, assignment)
-                yield _stored_ticket(student, assignment, chosen, earlier)
-            else:
-                problem = (
-                    "The tests have changed, and there is no copy in submitted/ to grade again."
-                )
-                self._recorder.refuse(student, assignment, problem)
-
-    def _is_own_copy(self, source: Path) -> bool:
-        return source.is_relative_to(self._course.root / "submitted")
-
-    def _keep_copy(self, student: Student, assignment: Assignment, chosen: Chosen) -> None:
-        """submitted/ is where nbgrader's own commands, and any later regrade, look."""
-        path = self._course.notebook_path("submitted", student.id, assignment)
-        if path.is_file() and (old := path.read_bytes()) != chosen.content:
-            name = f"{assignment.name}-{hashlib.sha256(old).hexdigest()[:8]}.ipynb"
-            write_whole(self._course.root / "superseded" / student.id / name, old)
-        write_whole(path, chosen.content)
-        if chosen.timestamp:
-            write_whole(path.with_name(TIMESTAMP), f"{chosen.timestamp} UTC")
-
-    def _stored(self, student_id: str, assignment: Assignment) -> HandIn:
-        folder = self._course.notebook_path("submitted", student_id, assignment).parent
+        course, account, name = self._course, Student(student_id, student_id), assignment.name
+        folder = course.notebook_path("submitted", student_id, assignment).parent
         with ExitStack() as stack:
-            entries = list_entries(folder, self._course.root, stack) if folder.is_dir() else []
-        uploads = [Upload(replace(e, parts=(assignment.name, *e.parts))) for e in entries]
-        return choose(uploads, self._course.assignments)
+            entries = list_entries(folder, course.root, stack)
+        uploads = [Upload(replace(entry, parts=(name, *entry.parts))) for entry in entries]
+        reader = Reader(course.sources, course.root, io.BytesIO())
+        delivery = Delivery(course.root / "submitted", Download({account: uploads}), reader)
+        delivery.read(account)
+        delivery.decide(course, [])
+        roster = Roster(course.read(members))
+        student_id = roster.admit(account)
+        self.take(delivery, roster)
+        self._judge([self._work(student_id, name, course.read(attempts_of, student_id, name))])
+        stored = course.read(submission, student_id, name)
+        return words(stored.result.problem) if stored and stored.result.problem else ""
 
+    def choose(self, student_id: str, name: str, attempts: Attempts, place: int) -> None:
+        if place >= len(attempts.all):
+            raise Refusal(f"{student_id} has only {len(attempts.all)} attempts at {name}.")
+        if problem := attempts.all[place].problem:
+            raise Refusal(f"Attempt {place + 1} cannot be graded. {words(problem)}")
+        self._prepare([name])
+        if name not in self._ready:
+            raise self.refusal([name])
+        attempts.choose(place)
+        put_in_submitted(self._course.root, student_id, name, attempts.all[place])
+        with database.transaction(self._course.database) as db:
+            save_attempts(db, student_id, name, attempts)
+        self._judge([self._work(student_id, name, attempts)])
 
-def _ticket(
-    student: Student, assignment: Assignment, chosen: Chosen, delivery: Delivery
-) -> Submission:
-    delivery = replace(delivery, notes=chosen.notes, concerns=chosen.concerns)
-    return Submission(
-        student,
-        assignment,
-        chosen.notebook,
-        chosen.digest,
-        delivery,
-        chosen.timestamp,
-        chosen.problem,
-    )
+    def refusal(self, notebooks: Collection[str]) -> Refusal:
+        blocked = [name for name in self.tally.blocked if name in notebooks]
+        causes = [f"Work on {n} was not graded. {self.tally.blocked[n]}" for n in blocked]
+        return Refusal("\n".join(causes))
 
+    def _prepare(self, names: Collection[str]) -> None:
+        done = {*self._ready, *self.tally.blocked}
+        new = [a for a in self._course.assignments if a.name in names and a.name not in done]
+        self.tally.blocked |= prepare(self._course, new, self._pool, self._limits, self._visible)
+        self._ready |= {a.name: a for a in new if a.name not in self.tally.blocked}
 
-def _stored_ticket(
-    student: Student, assignment: Assignment, chosen: Chosen, earlier: Result
-) -> Submission:
-    ticket = _ticket(student, assignment, chosen, earlier.delivery)
-    if chosen.digest != earlier.delivery.digest:
-        return ticket
-    # Our own copy says nothing new about how the work arrived.
-    return replace(ticket, delivery=earlier.delivery, problem=earlier.problem)
+    def _work(self, student_id: str, name: str, attempts: Attempts) -> Work:
+        assignment, attempt = self._ready[name], attempts.all[attempts.place]
+        now = Conditions(attempt.digest, assignment.digest, engine_digest(), repr(self._limits))
+        cause = Message("term.cause_choice" if attempts.chosen else "term.cause_new_work")
+        return Work(student_id, assignment, attempt, now, cause)
+
+    def _is_outdated(self, work: Work, before: Conditions, received: bool) -> bool:
+        now = work.conditions
+        if (before.file, before.source) != (now.file, now.source) or before.failed:
+            return True
+        if not (work.attempt.problem or work.attempt.file(self._course.root).exists()):
+            return False
+        marked = self._course.notebook_path("autograded", work.student_id, work.assignment)
+        # Other caps are for this delivery alone.
+        return before.engine != now.engine or (received and before != now) or not marked.exists()
+
+    def _judge(self, outdated: Iterable[Work]) -> None:
+        for (work, notebook), outcome in self._pool.judge_all(self._jobs(outdated)):
+            if isinstance(outcome, NoOutcome):
+                record_failure(self._course, work, Message("term.no_outcome"))
+                self.tally.failures.append((work.student_id, work.assignment.name, outcome.reason))
+            else:
+                record(self._course, work, notebook, outcome)
+                self.tally.graded += 1
+
+    def _jobs(self, outdated: Iterable[Work]) -> Iterator[tuple[tuple[Work, Repaired], Job]]:
+        for work in outdated:
+            if work.attempt.problem:
+                record_problem(self._course, work, work.attempt.problem)
+                continue
+            try:
+                cells = read_cells(work.attempt.file(self._course.root).read_bytes())
+            except (FileNotFoundError, Unreadable):
+                record_failure(self._course, work, Message("term.not_kept"))
+                continue
+            notebook = repair(cells, work.assignment)
+            yield (work, notebook), schedule(notebook, work.assignment, self._limits, self._visible)

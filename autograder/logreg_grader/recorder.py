@@ -1,104 +1,122 @@
 """Turning a judge's outcome, or the lack of one, into what the course keeps."""
 
+import json
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from logreg_grader.assignment import Assignment, Exercise
 from logreg_grader.course import Course
-from logreg_grader.files import write_whole
+from logreg_grader.files import digest, write_whole
 from logreg_grader.judge.job import Outcome
-from logreg_grader.model import Mark, Student
+from logreg_grader.model import Mark, Message
 from logreg_grader.repair.rebuild import Repaired, repair
-from logreg_grader.sandbox.limits import Limits
-from logreg_grader.store.gradebook import Gradebook
-from logreg_grader.store.marked_notebook import marked_notebook
-from logreg_grader.store.result import Answer, Delivery, Result
+from logreg_grader.store import database, gradebook
+from logreg_grader.store.attempts import Attempt
+from logreg_grader.store.manual import Extras, Remark
 from logreg_grader.wording import words
+from logreg_grader.store.marked_notebook import marked_notebook
+from logreg_grader.store.result import Answer, Conditions, Result, Terms
 
 
 @dataclass(frozen=True)
-class Submission:
-    """All that waits, while a notebook is with the judge, to be recorded with its outcome."""
+class Work:
+    """An attempt that is to be graded."""
 
-    student: Student
+    student_id: str
     assignment: Assignment
-    notebook: Repaired
-    file_digest: str
-    delivery: Delivery
-    timestamp: datetime | None
-    problem: str
+    attempt: Attempt
+    conditions: Conditions
+    # The history's reason, if this is another file than the one that was graded before.
+    cause: Message
 
 
-class Recorder:
-    def __init__(self, course: Course, limits: Limits) -> None:
-        self._course, self._limits = course, repr(limits)
-        self.gradebook = Gradebook(course.database)
-
-    def is_current(self, ticket: Submission, result: Result) -> bool:
-        now = (ticket.file_digest, self._course.tests_digest(ticket.assignment), self._limits)
-        marked = self._course.notebook_path("autograded", ticket.student.id, ticket.assignment)
-        return (result.file_digest, result.tests_digest, result.limits) == now and marked.exists()
-
-    def confirm(self, ticket: Submission, result: Result) -> None:
-        """The same file has come again, perhaps under another name or on another day."""
-        now = replace(result, delivery=ticket.delivery, problem=ticket.problem)
-        if now != result or ticket.timestamp:
-            self.gradebook.save(ticket.student, ticket.assignment, now, timestamp=ticket.timestamp)
-
-    def record(self, ticket: Submission, outcome: Outcome) -> None:
-        assignment, notebook = ticket.assignment, ticket.notebook
-        marks = {notebook.cells[place].slot: mark for place, mark in outcome.marks.items()}
-        result = Result(
-            ticket.file_digest,
-            self._course.tests_digest(assignment),
-            self._limits,
-            ticket.delivery,
-            notes=[words(n) for n in notebook.notes + outcome.notes],
-            concerns=[words(n) for n in notebook.concerns + outcome.concerns],
-            problem=ticket.problem,
-        )
-        scores: dict[str, float | None] = {}
-        for exercise in assignment.exercises:
-            result.answers[exercise.name] = _answer(
-                exercise, notebook, [marks[i] for i in exercise.tests]
-            )
-            scores |= {assignment.slots[i].grade_id: marks[i].points for i in exercise.tests}
-            if exercise.manual:
-                # Text that we could not place may be the answer, so a person has to look.
-                is_task = assignment.slots[exercise.slot].role == "task"
-                blank = not (exercise.name in notebook.answers or notebook.has_remarks or is_task)
-                scores[exercise.name] = 0 if blank else None
-        # The notebook comes first: a result in the gradebook promises that it is there.
-        path = self._course.notebook_path("autograded", ticket.student.id, assignment)
-        notes = result.delivery.concerns + result.concerns + result.delivery.notes + result.notes
-        write_whole(path, marked_notebook(assignment, notebook.cells, outcome, notes))
-        self.gradebook.save(ticket.student, assignment, result, scores, ticket.timestamp)
-
-    def refuse(self, student: Student, assignment: Assignment, problem: str) -> None:
-        """Record that a file cannot be graded. The marks of an earlier, readable one stand."""
-        earlier = self.gradebook.result(student.id, assignment)
-        if earlier.graded:
-            self.gradebook.save(student, assignment, replace(earlier, problem=problem))
-        else:
-            self.leave_unmarked(student, assignment, problem)
-
-    def leave_unmarked(self, student: Student, assignment: Assignment, problem: str) -> None:
-        blank = repair([], assignment).cells
-        path = self._course.notebook_path("autograded", student.id, assignment)
-        write_whole(path, marked_notebook(assignment, blank, Outcome(), [f"Not graded. {problem}"]))
-        self.gradebook.save(student, assignment, Result(problem=problem), scores={})
+def record(course: Course, work: Work, notebook: Repaired, outcome: Outcome) -> None:
+    assignment, extras = work.assignment, _extras(work.assignment, notebook)
+    marks = {notebook.cells[place].slot: mark for place, mark in outcome.marks.items()}
+    result = Result(
+        work.conditions,
+        notes=notebook.notes + outcome.notes,
+        concerns=notebook.concerns + outcome.concerns,
+    )
+    scores: dict[str, float | None] = {}
+    for exercise in assignment.exercises:
+        tests = [marks[i] for i in exercise.tests]
+        result.answers[exercise.name] = answer = _answer(exercise, assignment, notebook, tests)
+        shown = [extras.pictures.get(exercise.name), extras.remarks.get(exercise.name)]
+        answer.extras = digest(json.dumps(shown, default=vars))[:16] if any(shown) else ""
+        scores |= {assignment.slots[i].grade_id: marks[i].points for i in exercise.tests}
+        if exercise.manual:
+            is_task = assignment.slots[exercise.slot].role == "task"
+            scores[exercise.name] = None if answer.text or answer.extras or is_task else 0
+    notes = [*work.attempt.concerns, *result.concerns, *work.attempt.notes, *result.notes]
+    _save(
+        course,
+        work,
+        marked_notebook(assignment, notebook.cells, outcome, list(map(words, notes))),
+        result,
+        scores,
+        extras,
+    )
 
 
-def _answer(exercise: Exercise, notebook: Repaired, marks: list[Mark]) -> Answer:
-    text = notebook.answers.get(exercise.name, "")
-    worst = next((mark for mark in marks if mark.status != "passed"), None)
-    if worst:
-        return Answer(
-            text,
-            worst.status,
-            words(*worst.hint),
-            words(worst.diagnosis) if worst.diagnosis else "",
-        )
-    if exercise.manual or not marks:
-        return Answer(text, "manual", "" if text else "Not answered.")
-    return Answer(text, "passed")
+def record_problem(course: Course, work: Work, problem: Message) -> None:
+    """No marks, and an empty notebook in which a person can give them."""
+    assignment = work.assignment
+    answers = {e.name: Answer(Terms.of(e, assignment)) for e in assignment.exercises}
+    notes = [Message("term.not_graded"), problem]
+    marked = marked_notebook(assignment, repair([], assignment).cells, Outcome(), [words(*notes)])
+    _save(course, work, marked, Result(work.conditions, answers, problem=problem), {}, Extras())
+
+
+def record_failure(course: Course, work: Work, problem: Message) -> None:
+    """The grader failed, so it is to try again."""
+    with database.transaction(course.database) as db:
+        if gradebook.save_failure(db, work.student_id, work.assignment.name, problem):
+            return
+    record_problem(course, replace(work, conditions=replace(work.conditions, failed=True)), problem)
+
+
+def _save(
+    course: Course,
+    work: Work,
+    marked: str,
+    result: Result,
+    scores: dict[str, float | None],
+    extras: Extras,
+) -> None:
+    who = work.student_id, work.assignment.name
+    # The notebook comes first: a result in the gradebook promises that it is there.
+    write_whole(course.notebook_path("autograded", work.student_id, work.assignment), marked)
+    with database.transaction(course.database) as db:
+        gradebook.save(db, *who, result, scores, work.cause)
+        database.put(db, "extras", extras if extras.pictures or extras.remarks else None, *who)
+
+
+def _extras(assignment: Assignment, notebook: Repaired) -> Extras:
+    # A task has no answer cell: its work is whatever the student added.
+    added = [
+        Remark(f"```python\n{cell.source}\n```" if cell.role == "extra" else cell.source, {})
+        for cell in notebook.cells
+        if cell.role in ("extra", "remark")
+    ]
+    prose = [Remark(cell.source, {}) for cell in notebook.cells if cell.role == "remark"]
+    blank = [e.name for e in assignment.exercises if e.manual and e.name not in notebook.answers]
+    remarks = dict.fromkeys(blank, prose) if prose else {}
+    tasks = [slot.grade_id for slot in assignment.slots if slot.role == "task" and added]
+    return Extras(notebook.pictures, {**remarks, **dict.fromkeys(tasks, added)})
+
+
+def _answer(
+    exercise: Exercise, assignment: Assignment, notebook: Repaired, tests: list[Mark]
+) -> Answer:
+    answer = Answer(Terms.of(exercise, assignment), notebook.answers.get(exercise.name, ""))
+    if worst := next((mark for mark in tests if mark.status != "passed"), None):
+        answer.status, answer.hint, answer.diagnosis = worst.status, worst.hint, worst.diagnosis
+    elif exercise.manual or not tests:
+        answer.status = "manual"
+        if not answer.text and not notebook.has_remarks:
+            answer.hint = (Message("term.not_answered"),)
+    else:
+        answer.status = "passed"
+    if exercise.name in notebook.absent and answer.status != "passed":
+        answer.absent, answer.hint, answer.diagnosis = True, (Message("term.absent"),), None
+    return answer

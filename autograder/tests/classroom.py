@@ -1,20 +1,20 @@
 """A folder of submissions and a course, for one test."""
 
 import csv
+import io
 import json
 import subprocess
 import zipfile
-from contextlib import ExitStack
 
 from nbgrader.api import Gradebook
+from rich.console import Console
 
 from devtools.demo import LOGREG
 from devtools.references import assignments
 from devtools.sample_class import hand_in, place_of
-from logreg_grader.course import open_course
-from logreg_grader.grading import Grading
-from logreg_grader.platforms.download import read_roll
+from logreg_grader.course import Course, open_course
 from logreg_grader.report.publish import publish
+from logreg_grader.run import Request, grade_delivery
 from logreg_grader.sandbox import confine
 
 FIRST, SECOND, THIRD = assignments()
@@ -48,19 +48,24 @@ class Classroom:
     def __init__(self, folder, pool):
         self.folder, self.pool = folder, pool
         self.submissions, self.course = folder / "handed in", folder / "강의"
+        self._handed_in = set()
 
     def hand_in(self, notebook, student="s", assignment=FIRST):
+        self._handed_in.add(assignment.name)
         return hand_in(self.submissions, student, assignment.name, notebook)
 
-    def grade(self, source=None, **limits):
-        source = source or self.submissions
-        with ExitStack() as stack:
-            roll = read_roll(source, self.course, stack)
-            course = stack.enter_context(open_course(self.course, create=True))
-            grading = Grading(course, self.pool, course.limits(**limits), [source])
-            tally = grading.grade_class(roll, source, lambda: None)
-            publish(course)
-        return tally
+    def grade(self, source=None, notebooks=(), platform=None, roster=None, **limits):
+        """What the run printed is in `said`."""
+        if source is None and len(self._handed_in) > 1:
+            notebooks = notebooks or sorted(self._handed_in)
+        request = Request(
+            source or self.submissions, self.course, notebooks, platform, roster, limits
+        )
+        console = Console(file=io.StringIO())
+        try:
+            return grade_delivery(request, self.pool, console)
+        finally:
+            self.said = console.file.getvalue()
 
     def publish(self):
         with open_course(self.course, create=False) as course:
@@ -90,7 +95,7 @@ class Classroom:
         return (self.course / "report.html").read_text(encoding="utf-8")
 
     def gradebook(self):
-        return Gradebook(f"sqlite:///{self.course / 'gradebook.db'}", "logreg")
+        return Gradebook(Course(self.course).database_url, "logreg")
 
     def mark_by_hand(self, name, score, student="s", assignment=FIRST, comment=None):
         with self.gradebook() as gradebook:

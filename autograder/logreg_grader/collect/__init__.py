@@ -1,1 +1,1 @@
-"""Station 1: from a folder or a download to one chosen file for each student and notebook."""
+"""Station 1: which notebooks each student handed in, and which of them a delivery is for."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from logreg_grader.errors import Refusal
 from logreg_grader.platforms import folders
-from logreg_grader.platforms.base import Download, Platform, Upload, safe_id
+from logreg_grader.platforms.base import Download, Platform
 from logreg_grader.platforms.entries import Entry, list_entries
 from logreg_grader.platforms.folders import is_work
 from logreg_grader.platforms.registry import PLATFORMS
@@ -167,8 +167,3 @@ def _by_platform(entries: Sequence[Entry], platform: Platform) -> Download:
     for student, upload in platform.read(named) if named else ():
         download.uploads.setdefault(student, []).append(upload)
     return download
-
-
-# Until collect/ and grading.py use the new names.
-Roll, read_roll = Download, read_download
-__all__ = ["Download", "Roll", "Upload", "read_download", "read_roll", "safe_id"]

@@ -1,138 +1,132 @@
-"""Writing one student's notebook into the gradebook, in one transaction."""
+"""Writing one student's marks into the gradebook, without losing what a person gave."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from datetime import datetime
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import replace
 
-from nbgrader import api
-from sqlalchemy import Boolean, Connection, Engine, and_, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, update
 
-from logreg_grader.assignment import Assignment
-from logreg_grader.model import Student
-from logreg_grader.store import database
-from logreg_grader.store.result import Result
+from logreg_grader.model import Message
+from logreg_grader.store import absences, database, history
+from logreg_grader.store.nbgrader_internals import GRADES
+from logreg_grader.store.result import Result, SetAside
+from logreg_grader.store.submissions import Submission, add_cells, submission
 
-CELLS, COMMENTS, GRADES = api.BaseCell.__table__, api.Comment.__table__, api.Grade.__table__
-ASSIGNMENTS, NOTEBOOKS = api.Assignment.__table__, api.Notebook.__table__
-SUBMISSIONS, SUBMITTED = api.SubmittedAssignment.__table__, api.SubmittedNotebook.__table__
+_UPDATE = update(GRADES).where(GRADES.c.id == bindparam("row"))
 
 
-def stored_result(db: Connection, student_id: str, assignment: Assignment) -> Result | None:
-    stored = database.get(db, "result", student_id, assignment.name)
-    return Result.from_json(stored) if stored else None
+def save(
+    db: Connection,
+    student_id: str,
+    notebook: str,
+    result: Result,
+    scores: Mapping[str, float | None],
+    file_cause: Message,
+) -> None:
+    """`scores` go by cell, with None for one that needs a person. `file_cause` explains a new file."""
+    stored = submission(db, student_id, notebook)
+    if stored is None:
+        # nbgrader removed the student while we graded.
+        return
+    history.follow(db, stored, history.OUTSIDE)
+    before = stored.result
+    decisions = replace(before.decisions, reviews=stored.reviews())
+    result = replace(result, decisions=decisions, points=before.points, penalty=before.penalty)
+    add_cells(db, stored)
+    stored = replace(history.reread(db, stored), result=result)
+    scores = {**scores, **absences.scores(result, scores)}
+    manual = {cell: [row.manual_score, row.extra_credit] for cell, row in stored.grades.items()}
+    for name in result.answers.keys() & before.answers:
+        _carry_manual_marks(name, before, stored, scores, manual)
+    rows = [
+        {
+            "row": stored.grades[cell].id,
+            "auto_score": scores.get(cell),
+            "manual_score": score,
+            "extra_credit": extra,
+            "needs_manual_grade": cell in decisions.reviews
+            or (score is None and scores.get(cell) is None),
+        }
+        for cell, (score, extra) in manual.items()
+    ]
+    if rows:
+        db.execute(_UPDATE, rows)
+    if before.answers:
+        names = {**before.answers, **result.answers}
+        causes = {name: _cause(name, before, result, file_cause) for name in names}
+        history.follow_again(db, stored, file_cause, causes=causes)
+    else:
+        # A first mark changes none.
+        result.points = replace(history.reread(db, stored), result=result).points()
+        database.put(db, "result", result, student_id, notebook)
 
 
-class Gradebook:
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        with engine.connect() as db:
-            students = [Student(**body) for _, _, body in database.every(db, "student")]
-        self._by_platform = {(s.platform, s.platform_id): s for s in students if s.platform}
-
-    def known_as(self, student: Student) -> Student:
-        """A student keeps their id when their name changes between downloads."""
-        return self._by_platform.get((student.platform, student.platform_id), student)
-
-    def result(self, student_id: str, assignment: Assignment) -> Result:
-        with self.engine.connect() as db:
-            return stored_result(db, student_id, assignment) or Result()
-
-    def save(
-        self,
-        student: Student,
-        assignment: Assignment,
-        result: Result,
-        scores: Mapping[str, float | None] | None = None,
-        timestamp: datetime | None = None,
-    ) -> None:
-        """`scores` go by grade id, with None for a cell that needs a person. Without them marks stay."""
-        with self.engine.begin() as db:
-            if database.get(db, "student", student.id) is None:
-                known = {"id": student.id}
-                _find_or_add(
-                    db, api.Student.__table__, known, lms_user_id=student.platform_id or None
-                )
-                database.put(db, "student", asdict(student), student.id)
-            assignment_id, notebook_id = db.execute(
-                select(NOTEBOOKS.c.assignment_id, NOTEBOOKS.c.id)
-                .join(ASSIGNMENTS)
-                .where(NOTEBOOKS.c.name == assignment.name, ASSIGNMENTS.c.name == assignment.name)
-            ).one()
-            submission = _find_or_add(
-                db, SUBMISSIONS, {"assignment_id": assignment_id, "student_id": student.id}
-            )
-            if timestamp:
-                db.execute(update(SUBMISSIONS).filter_by(id=submission).values(timestamp=timestamp))
-            if scores is not None:
-                submitted = _find_or_add(
-                    db, SUBMITTED, {"notebook_id": notebook_id, "assignment_id": submission}
-                )
-                cells = db.execute(select(CELLS).filter_by(notebook_id=notebook_id)).all()
-                _rows(db, COMMENTS, [c for c in cells if c.type != "GradeCell"], submitted)
-                grades = _rows(
-                    db, GRADES, [c for c in cells if c.type != "SolutionCell"], submitted
-                )
-                if before := stored_result(db, student.id, assignment):
-                    _carry_manual_marks(db, assignment, grades, before, result)
-                _write_grades(db, grades, scores)
-            database.put(db, "result", asdict(result), student.id, assignment.name)
+def save_failure(db: Connection, student_id: str, notebook: str, reason: Message) -> bool:
+    """Earlier marks stay, but do not count until a run succeeds. False if there are none."""
+    stored = submission(db, student_id, notebook)
+    if stored is None or not stored.result.answers:
+        return False
+    history.follow(db, stored, history.OUTSIDE)
+    stored.result.problem = reason
+    stored.result.conditions = replace(stored.result.conditions, failed=True)
+    history.follow_again(db, stored, Message("term.cause_failure"))
+    return True
 
 
-def _find_or_add(db: Connection, table: Any, key: dict[str, str], **values: Any) -> str:
-    found = db.scalar(select(table.c.id).filter_by(**key))
-    if found is None:
-        found = key.get("id") or api.new_uuid()
-        db.execute(insert(table), {**key, **values, "id": found})
-    return str(found)
-
-
-def _rows(db: Connection, table: Any, cells: Sequence[Any], submitted: str) -> dict[str, Any]:
-    """Each cell's row in the table of grades or of comments, added if it is missing."""
-    names = {cell.id: cell.name for cell in cells}
-    query = select(table).where(table.c.cell_id.in_(names), table.c.notebook_id == submitted)
-    rows = db.execute(query).all()
-    if missing := names.keys() - {row.cell_id for row in rows}:
-        db.execute(insert(table), [{"cell_id": cell, "notebook_id": submitted} for cell in missing])
-        rows = db.execute(query).all()
-    return {names[row.cell_id]: row for row in rows}
+def set_aside(stored: Submission, exercise: str) -> SetAside:
+    answer = stored.result.answers[exercise]
+    marks = {cell: [r.manual_score, r.extra_credit] for cell, r in stored.rows(exercise).items()}
+    return SetAside(exercise, answer.key, answer.terms, marks)
 
 
 def _carry_manual_marks(
-    db: Connection, assignment: Assignment, grades: dict[str, Any], before: Result, now: Result
+    name: str,
+    before: Result,
+    stored: Submission,
+    scores: Mapping[str, float | None],
+    manual: dict[str, list[float | None]],
 ) -> None:
     """A manual mark belongs to the answer that it was given to, and comes back if that answer does."""
-    now.set_aside = list(before.set_aside)
-    for exercise in assignment.exercises:
-        old, new = (
-            r.answers[exercise.name].text if exercise.name in r.answers else ""
-            for r in (before, now)
+    result, decisions = stored.result, stored.result.decisions
+    old, new = before.answers[name], result.answers[name]
+    cells = new.terms.cells
+    if before.conditions.file != result.conditions.file and old.key != new.key:
+        if stored.marked_by_hand(name):
+            # A review that was still open is due again when the mark comes back.
+            terms = replace(old.terms, tests="") if stored.in_review(name) else old.terms
+            decisions.set_aside.append(replace(set_aside(stored, name), key=old.key, terms=terms))
+        back = next(
+            (s for s in decisions.set_aside if (s.exercise, s.key) == (name, new.key)), None
         )
-        if old.split() == new.split():
-            continue
-        cells = [slot.grade_id for slot in assignment.graded_slots(exercise)]
-        given = {c: [grades[c].manual_score, grades[c].extra_credit] for c in cells}
-        returning = next((m for m in now.set_aside if m[:2] == [exercise.name, new]), None)
-        if returning:
-            now.set_aside.remove(returning)
-        if any(marks != [None, None] for marks in given.values()):
-            now.set_aside.append([exercise.name, old, given])
+        if back:
+            decisions.set_aside.remove(back)
         for cell in cells:
-            marks = returning[2].get(cell) if returning else None
-            score, extra = marks or (None, None)
-            row = update(GRADES).filter_by(id=grades[cell].id)
-            db.execute(row.values(manual_score=score, extra_credit=extra))
+            manual[cell] = (back.marks if back else {}).get(cell, [None, None])
+            decisions.reviews.pop(cell, None)
+        in_doubt = back is not None and back.terms != new.terms
+    else:
+        # Shared checks, data or an upgrade may give the same answer another score.
+        rescored = any(
+            stored.grades[cell].auto_score not in (None, scores.get(cell))
+            for cell in cells.keys() - {name}
+        )
+        in_doubt = rescored or old.terms != new.terms or old.text.split() != new.text.split()
+    if in_doubt:
+        decisions.reviews |= {c: score for c in cells if (score := manual[c][0]) is not None}
 
 
-def _write_grades(
-    db: Connection, grades: dict[str, Any], scores: Mapping[str, float | None]
-) -> None:
-    """Manual marks are not written back, since the formgrader may be saving one just now."""
-    rows = [
-        {"row": grade.id, "auto_score": scores.get(name), "unscored": scores.get(name) is None}
-        for name, grade in grades.items()
-    ]
-    unmarked = and_(bindparam("unscored", type_=Boolean), GRADES.c.manual_score.is_(None))
-    if rows:
-        statement = update(GRADES).where(GRADES.c.id == bindparam("row"))
-        db.execute(statement.values(needs_manual_grade=unmarked), rows)
+def _cause(name: str, before: Result, result: Result, file_cause: Message) -> Message:
+    was, now = before.conditions, result.conditions
+    old, new = before.answers.get(name), result.answers.get(name)
+    if was.file != now.file and not (old and new and old.key == new.key and old.terms != new.terms):
+        return file_cause
+    if not (old and new) or old.terms.cells != new.terms.cells:
+        return Message("term.cause_points")
+    if old.terms != new.terms:
+        return Message("term.cause_test")
+    if was.failed:
+        return Message("term.cause_retry")
+    if was.source != now.source:
+        return Message("term.cause_test")
+    if was.engine != now.engine:
+        return Message("term.cause_upgrade")
+    return Message("term.cause_limits" if was.limits != now.limits else "term.cause_retry")

@@ -5,9 +5,11 @@ import logging
 from nbformat.v4 import new_notebook
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import Engine, or_, select
+from sqlalchemy.exc import DBAPIError
 from traitlets.config import Config
 
-from logreg_grader.store.gradebook import ASSIGNMENTS, NOTEBOOKS, SUBMISSIONS, SUBMITTED
+from logreg_grader.store import database
+from logreg_grader.store.nbgrader_internals import ASSIGNMENTS, NOTEBOOKS, SUBMISSIONS, SUBMITTED
 
 
 def apply_late_penalties(engine: Engine, url: str, config: Config) -> None:
@@ -29,4 +31,8 @@ def apply_late_penalties(engine: Engine, url: str, config: Config) -> None:
     step = AssignLatePenalties(config=config, log=logging.Logger("lateness", logging.ERROR))
     for student, assignment, notebook in late:
         which = {"student": student, "assignment": assignment, "notebook": notebook, "db_url": url}
-        step.preprocess(new_notebook(), {"nbgrader": which})
+        try:
+            step.preprocess(new_notebook(), {"nbgrader": which})
+        except DBAPIError as error:
+            # nbgrader opens the gradebook for itself.
+            raise database.explain(engine, error.orig) or error from None

@@ -1,40 +1,43 @@
-"""Where each student stands, read from the gradebook one student at a time."""
+"""Where each student stands, for reports and sheets. Marks are read against their own maximums."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from logreg_grader.assignment import Assignment
-from logreg_grader.course import Course
-from logreg_grader.model import Student
-from logreg_grader.store import database
-from logreg_grader.store.gradebook import (
-    CELLS,
-    COMMENTS,
-    GRADES,
-    NOTEBOOKS,
-    SUBMISSIONS,
-    SUBMITTED,
-    stored_result,
-)
-from logreg_grader.store.result import Answer, Result
+from logreg_grader.model import Message, Status, Student
+from logreg_grader.store.attempts import Attempts, Origin, all_attempts, attempts_of
+from logreg_grader.store.deliveries import due_notebooks
+from logreg_grader.store.roster import Member, members
+from logreg_grader.store.submissions import Submission, submission, submissions
 
 
 @dataclass(frozen=True)
 class ExerciseMark:
-    """One exercise. Its points are None until it has been marked."""
-
     name: str
+    # None until it has been marked, reviewed or settled.
     points: float | None
     max_points: float
-    answer: Answer
-    comment: str
     is_code: bool
-    # Its points were lowered after a person marked it.
-    overshoots: bool
+    status: Status
+    text: str
+    hint: tuple[Message, ...]
+    diagnosis: Message | None
+    comment: str
+    auto: float | None
+    # What a person made it, also while that is in review.
+    manual: float | None
+    # Its maximum or its test has changed since a person marked it.
+    in_review: bool
+    # It was not in the student's copy.
+    absent: bool
+
+    @property
+    def overridden(self) -> bool:
+        """A person has changed what the tests gave."""
+        return self.status != "manual" and self.manual not in (None, self.auto)
 
 
 @dataclass(frozen=True)
@@ -42,155 +45,170 @@ class NotebookMarks:
     """One student's copy of one notebook."""
 
     name: str
-    lines: list[ExerciseMark]
-    result: Result
+    # The student or group under whose id it is stored.
+    owner: str
+    exercises: list[ExerciseMark]
+    # Why there are no automatic marks.
+    problem: Message | None
     penalty: float
+    late: bool
+    draft: bool
+    # A later file does not count.
+    passed_over: bool
+    origin: Origin | None
+    # For the instructor only.
+    concerns: list[Message]
+    # Routine, and safe to show to the student.
+    repairs: list[Message]
 
     @property
     def not_graded(self) -> bool:
-        return not self.result.graded and any(line.points is None for line in self.lines)
+        marked = self.exercises and all(mark.points is not None for mark in self.exercises)
+        return bool(self.problem) and not marked
+
+    @property
+    def answered(self) -> int:
+        return sum(bool(mark.text) for mark in self.exercises)
 
     @property
     def points(self) -> float:
-        return max(0, sum(line.points or 0 for line in self.lines) - self.penalty)
+        return max(0, sum(mark.points or 0 for mark in self.exercises) - self.penalty)
 
     @property
     def max_points(self) -> float:
-        return sum(line.max_points for line in self.lines)
+        return sum(mark.max_points for mark in self.exercises)
 
     @property
     def awaiting(self) -> float:
         """Points that a person has still to decide."""
-        return 0 if self.not_graded else sum(x.max_points for x in self.lines if x.points is None)
-
-    @property
-    def concerns(self) -> list[str]:
-        """What a person should look at, as opposed to routine repairs."""
-        result, found = self.result, []
-        if self.not_graded:
-            found.append(f"Not graded. {result.problem}")
-        elif result.problem and result.graded:
-            found.append(f"These marks are for another file. {result.problem}")
-        if result.graded and not result.answered:
-            found.append("Nothing is answered.")
-        found += filter(
-            None, [*result.delivery.concerns, *result.concerns, result.delivery.ignored]
-        )
-        found += [
-            f"The manual mark for {x.name} is above its maximum. Mark it again."
-            for x in self.lines
-            if x.overshoots
-        ]
-        found += [f"{x.name} ran out of time." for x in self.lines if x.answer.status == "timeout"]
-        for exercise, _, marks in result.set_aside:
-            given = sum((score or 0) + (extra or 0) for score, extra in marks.values())
-            found.append(
-                f"The answer to {exercise} changed, so its manual mark of {given:g} was set aside."
-            )
-        if self.penalty:
-            found.append(f"Late: {self.penalty:g} points were taken off.")
-        elif result.delivery.late:
-            found.append("Flagged as late.")
-        return found
-
-    @property
-    def repairs(self) -> list[str]:
-        return self.result.delivery.notes + self.result.notes
+        unmarked = [mark.max_points for mark in self.exercises if mark.points is None]
+        return 0 if self.not_graded else sum(unmarked)
 
 
 @dataclass(frozen=True)
 class StudentMarks:
     student: Student
-    papers: dict[str, NotebookMarks] = field(default_factory=dict)
+    notebooks: dict[str, NotebookMarks]
+    # Due, but not handed in.
+    missing: list[str]
+    # Of all that has been due.
+    max_points: float
 
     @property
     def points(self) -> float:
-        return sum(paper.points for paper in self.papers.values() if not paper.not_graded)
+        return sum(marks.points for marks in self.notebooks.values() if not marks.not_graded)
 
     @property
     def awaiting(self) -> float:
-        return sum(paper.awaiting for paper in self.papers.values())
+        return sum(marks.awaiting for marks in self.notebooks.values())
 
     @property
     def not_graded(self) -> bool:
-        return any(paper.not_graded for paper in self.papers.values())
+        return any(marks.not_graded for marks in self.notebooks.values())
+
+    @property
+    def concerns(self) -> list[Message]:
+        return [Message("term.missing", (name,)) for name in self.missing]
 
 
-def class_marks(course: Course) -> Iterator[StudentMarks]:
-    with course.database.connect() as db:
-        comments = {
-            (row.student_id, row.notebook, row.cell): row.manual_comment
-            for row in db.execute(_by_student(COMMENTS).where(COMMENTS.c.manual_comment != ""))
-        }
-        for student_id, rows in groupby(
-            db.execute(_by_student(GRADES)), lambda row: row.student_id
-        ):
-            grades = {(row.notebook, row.cell): row for row in rows}
-            known = database.get(db, "student", student_id)
-            standing = StudentMarks(Student(**known) if known else Student(student_id, student_id))
-            for assignment in course.assignments:
-                own = {cell: row for (name, cell), row in grades.items() if name == assignment.name}
-                if own:
-                    standing.papers[assignment.name] = _paper(
-                        db, student_id, assignment, own, comments
-                    )
-            if standing.papers:
-                yield standing
+def class_marks(db: Connection) -> Iterator[StudentMarks]:
+    """Everyone, also those who handed in nothing. A group's work is under each of its students."""
+    everyone, due, attempts = members(db), due_notebooks(db), all_attempts(db)
+    shared: defaultdict[str, dict[str, Submission]] = defaultdict(dict)
+    for name, member in everyone.items():
+        for stored in submissions(db, name) if member.group else []:
+            for student_id in member.group.get(stored.notebook, member.group[""]):
+                shared[student_id][stored.notebook] = stored
+    listed = (stored for stored in submissions(db) if stored.student_id in everyone)
+    by_student = groupby(listed, lambda stored: stored.student_id)
+    next_id, next_work = next(by_student, ("", iter(())))
+    for name, member in everyone.items():
+        work = shared[name]
+        if name == next_id:
+            work |= {stored.notebook: stored for stored in next_work}
+            next_id, next_work = next(by_student, ("", iter(())))
+        if not member.group:
+            notebooks = {
+                n: _notebook(stored, attempts.get((stored.student_id, n), Attempts()), member)
+                for n, stored in sorted(work.items())
+            }
+            missing = [notebook for notebook in due if notebook not in notebooks]
+            yield StudentMarks(member.student, notebooks, missing, sum(due.values()))
 
 
-def _by_student(table: Any) -> Any:
-    return (
-        select(
-            table,
-            SUBMISSIONS.c.student_id,
-            SUBMITTED.c.late_submission_penalty,
-            NOTEBOOKS.c.name.label("notebook"),
-            CELLS.c.name.label("cell"),
-        )
-        .select_from(table.join(SUBMITTED).join(SUBMISSIONS).join(CELLS))
-        .join(NOTEBOOKS, NOTEBOOKS.c.id == SUBMITTED.c.notebook_id)
-        .order_by(SUBMISSIONS.c.student_id)
-    )
-
-
-def _paper(
-    db: Connection,
-    student_id: str,
-    assignment: Assignment,
-    grades: dict[str, Any],
-    comments: dict[tuple[str, str, str], str],
-) -> NotebookMarks:
-    result = stored_result(db, student_id, assignment) or Result(
-        problem="Autograding did not finish."
-    )
-    lines = []
-    for exercise in assignment.exercises:
-        if slots := assignment.graded_slots(exercise):
-            scores = [_score(grades.get(slot.grade_id), result.graded) for slot in slots]
-            overshoots = any(
-                (grades[slot.grade_id].manual_score or 0) > slot.points
-                for slot in slots
-                if slot.grade_id in grades
-            )
-            lines.append(
-                ExerciseMark(
-                    exercise.name,
-                    None if None in scores or overshoots else sum(score or 0 for score in scores),
-                    sum(slot.points for slot in slots),
-                    result.answers.get(
-                        exercise.name, Answer("", "error", f"Not graded. {result.problem}")
-                    ),
-                    comments.get((student_id, assignment.name, exercise.name), ""),
-                    assignment.slots[exercise.slot].is_code,
-                    overshoots,
-                )
-            )
-    penalty = next(iter(grades.values())).late_submission_penalty or 0
-    return NotebookMarks(assignment.name, lines, result, penalty)
-
-
-def _score(grade: Any, autograded: bool) -> float | None:
-    if grade is None:
+def notebook_marks(db: Connection, student_id: str, name: str) -> NotebookMarks | None:
+    stored = submission(db, student_id, name)
+    if stored is None:
         return None
-    score = grade.auto_score if grade.manual_score is None and autograded else grade.manual_score
-    return None if score is None else float(score + (grade.extra_credit or 0))
+    return _notebook(stored, attempts_of(db, student_id, name), members(db)[student_id])
+
+
+def _notebook(stored: Submission, attempts: Attempts, member: Member) -> NotebookMarks:
+    result, origin, attempt = stored.result, attempts.origin, attempts.counting
+    exercises = [_exercise(stored, name, points) for name, points in stored.points().items()]
+    flags = member.flags.get(origin.user_id, []) if origin else []
+    # A correction by e-mail is as late as the upload that it corrects.
+    upload = Attempts(attempts.all[: attempts.place + 1]).origin or origin
+    marks = NotebookMarks(
+        stored.notebook,
+        stored.student_id,
+        exercises,
+        result.problem,
+        stored.penalty,
+        late=bool(stored.penalty or "late" in flags or (upload and upload.late)),
+        draft="draft" in flags,
+        passed_over=attempts.passed_over is not None,
+        origin=origin,
+        concerns=[*(attempt.concerns if attempt else []), *result.concerns],
+        repairs=[*(attempt.notes if attempt else []), *result.notes],
+    )
+    marks.concerns[:0] = _concerns(marks, stored, attempts)
+    return marks
+
+
+def _exercise(stored: Submission, name: str, points: float | None) -> ExerciseMark:
+    answer = stored.result.answers[name]
+    problem = stored.result.problem
+    return ExerciseMark(
+        name,
+        points,
+        sum(answer.terms.cells.values()),
+        answer.terms.is_code,
+        "error" if problem else answer.status,
+        answer.text,
+        (Message("term.not_graded"), problem) if problem else answer.hint,
+        None if problem else answer.diagnosis,
+        stored.comment(name),
+        stored.auto(name),
+        stored.given(name) if stored.marked_by_hand(name) else None,
+        stored.in_review(name),
+        answer.absent,
+    )
+
+
+def _concerns(marks: NotebookMarks, stored: Submission, attempts: Attempts) -> Iterator[Message]:
+    if marks.not_graded and marks.problem:
+        yield from (Message("term.not_graded"), marks.problem)
+    elif not marks.problem and not marks.answered:
+        yield Message("term.nothing_answered")
+    if later := attempts.passed_over:
+        yield Message("term.passed_over", (later.path,))
+        yield from filter(None, [later.problem])
+    if absent := [mark.name for mark in marks.exercises if mark.absent and mark.points is None]:
+        yield Message("term.absent_unsettled", (", ".join(absent), marks.name))
+    for mark in marks.exercises:
+        if mark.in_review:
+            yield Message("term.in_review", (mark.name,))
+        if mark.status == "timeout":
+            yield Message("term.timeout", (mark.name,))
+    unmarked = {mark.name for mark in marks.exercises if mark.manual is None}
+    for aside in stored.result.decisions.set_aside:
+        if aside.exercise in unmarked:
+            given = sum((score or 0) + (extra or 0) for score, extra in aside.marks.values())
+            yield Message("term.set_aside", (aside.exercise, given))
+    if marks.penalty:
+        yield Message("term.penalty", (marks.penalty,))
+    elif marks.late:
+        yield Message("term.late")
+    if marks.draft:
+        yield Message("term.draft")

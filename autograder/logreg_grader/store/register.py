@@ -4,29 +4,57 @@ nbgrader's SaveCells would refuse to add an exercise once there are submissions.
 """
 
 import json
+from itertools import chain
 from typing import Any
 
 from nbgrader import api, utils
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.orm import Session
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.errors import Refusal
+from logreg_grader.store import database
+from logreg_grader.store.nbgrader_internals import COMMENTS, GRADES, NOTEBOOKS
 
 
-def register(db: Connection, assignment: Assignment, course_id: str) -> None:
+def register(db: Connection, assignment: Assignment, course_id: str) -> str:
+    """Gives the reason, and changes nothing, if a person's marks would be lost."""
     with Session(db) as session:
         notebook = _notebook(session, assignment.name, course_id)
         notebook.kernelspec = json.dumps(assignment.kept.metadata.get("kernelspec", {}))
-        present = {(type(c), c.name): c for c in [*notebook._base_cells, *notebook.source_cells]}
-        for (kind, name), values in _wanted(assignment).items():
+        cells = [notebook.grade_cells, notebook.solution_cells, notebook.task_cells]
+        present = {(type(c), c.name): c for c in chain(*cells, notebook.source_cells)}
+        wanted = _wanted(assignment)
+        for kind, name in present.keys() - wanted.keys():
+            if _has_manual_marks(session, present[kind, name]):
+                return (
+                    f"The cell {name} is no longer in {assignment.name}, but it has manual marks "
+                    "or comments. Put the cell back, or clear them in the formgrader."
+                )
+        for (kind, name), values in wanted.items():
             row = present.pop((kind, name), None) or kind(name=name, notebook=notebook)
             for column, value in values.items():
                 setattr(row, column, value)
             session.add(row)
         for cell in present.values():
-            _remove(session, cell, assignment.name)
+            for table in (GRADES, COMMENTS):
+                session.execute(delete(table).filter_by(cell_id=cell.id))
+            session.delete(cell)
         session.flush()
+    database.put(db, "source", {"points": assignment.max_points}, assignment.name)
+    return ""
+
+
+def maximums(db: Connection, notebook: str) -> dict[str, float]:
+    """Of each graded cell, as the gradebook has them."""
+    return {
+        name: points
+        for kind in (api.GradeCell, api.TaskCell)
+        for name, points in db.execute(
+            select(kind.name, kind.max_score)
+            .join(NOTEBOOKS, NOTEBOOKS.c.id == kind.notebook_id)
+            .where(NOTEBOOKS.c.name == notebook)
+        )
+    }
 
 
 def _notebook(session: Session, name: str, course_id: str) -> Any:
@@ -63,15 +91,7 @@ def _wanted(assignment: Assignment) -> dict[tuple[Any, str], dict[str, Any]]:
     return wanted
 
 
-def _remove(session: Session, cell: Any, assignment: str) -> None:
-    grades = session.scalars(select(api.Grade).filter_by(cell_id=cell.id)).all()
-    comments = session.scalars(select(api.Comment).filter_by(cell_id=cell.id)).all()
-    if any(g.manual_score is not None or g.extra_credit for g in grades) or any(
-        comment.manual_comment for comment in comments
-    ):
-        raise Refusal(
-            f"The cell {cell.name} is no longer in {assignment}, but it has manual marks or "
-            "comments. Put the cell back, or clear them in the formgrader."
-        )
-    for row in [*grades, *comments, cell]:
-        session.delete(row)
+def _has_manual_marks(session: Session, cell: Any) -> bool:
+    grades = session.execute(select(GRADES).filter_by(cell_id=cell.id))
+    comments = session.scalars(select(COMMENTS.c.manual_comment).filter_by(cell_id=cell.id))
+    return any(g.manual_score is not None or g.extra_credit for g in grades) or any(comments)

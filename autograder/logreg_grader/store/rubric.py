@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from logreg_grader.assignment import Assignment
 from logreg_grader.rubric import Item
 from logreg_grader.store import database
-from logreg_grader.store.gradebook import CELLS, GRADES, NOTEBOOKS, SUBMISSIONS, SUBMITTED
+from logreg_grader.store.nbgrader_internals import CELLS, GRADES, NOTEBOOKS, SUBMISSIONS, SUBMITTED
 
 
 @dataclass(frozen=True)

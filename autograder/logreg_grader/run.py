@@ -1,0 +1,137 @@
+"""One run of `logreg grade`, and what it tells the instructor."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+from logreg_grader import bundled_files
+from logreg_grader.collect.hand_in import Reader
+from logreg_grader.course import Course, open_course
+from logreg_grader.files import MB
+from logreg_grader.grading import Grading, Tally
+from logreg_grader.intake import Delivery
+from logreg_grader.judge.pool import JudgePool
+from logreg_grader.platforms.download import read_download
+from logreg_grader.platforms.registry import read_sheet
+from logreg_grader.platforms.sheet import Sheet
+from logreg_grader.report.publish import publish
+from logreg_grader.report.terminal import say, say_list, show_class
+from logreg_grader.store import history
+from logreg_grader.store.roster import Roster, members
+from logreg_grader.wording import words
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Request:
+    submissions: Path
+    course: Path
+    notebooks: Sequence[str] = ()
+    platform: str | None = None
+    roster: Path | None = None
+    limits: Mapping[str, float | None] = field(default_factory=dict)
+
+
+def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally:
+    def progress(items: Sequence[Item], doing: str = "Grading") -> Iterable[Item]:
+        return track(items, doing, console=console, transient=True, refresh_per_second=4)
+
+    source, root = request.submissions.resolve(), request.course.resolve()
+    with ExitStack() as stack:
+        download = read_download(source, root, stack, request.platform)
+        sheet = read_sheet(request.roster) if request.roster else None
+        # Until all doubt is settled, the sources that come with logreg stand in for a new course.
+        is_new = not (root / "source").is_dir()
+        course = (
+            Course(bundled_files.SOURCES.parent)
+            if is_new
+            else stack.enter_context(open_course(root, create=False))
+        )
+        course.limits(**request.limits)
+        spool = stack.enter_context(SpooledTemporaryFile(256 * MB))
+        delivery = Delivery(source, download, Reader(course.sources, course.root, spool))
+        for student in progress(list(download.uploads), "Reading"):
+            delivery.read(student)
+        delivery.decide(course, request.notebooks)
+        roster = _roster(course, delivery, sheet)
+        if is_new:
+            course = stack.enter_context(open_course(root, create=True))
+            roster = _roster(course, delivery, sheet)
+
+        grading = Grading(course, pool, course.limits(**request.limits), [source])
+        start = course.read(history.length)
+        grading.update(grading.take(delivery, roster), progress)
+        tally, overview = grading.tally, publish(course)
+        say(
+            console,
+            f"{len(download.uploads)} students, {', '.join(sorted(delivery.notebooks))}: "
+            f"{tally.graded} notebooks graded, {tally.unchanged} unchanged.",
+        )
+        show_changes(console, course, start)
+        _show_tally(console, tally, delivery, roster, sheet)
+        show_class(console, overview, request.course)
+    if delivery.notebooks & tally.blocked.keys():
+        raise grading.refusal(delivery.notebooks)
+    return tally
+
+
+def _roster(course: Course, delivery: Delivery, sheet: Sheet | None) -> Roster:
+    roster = Roster(course.read(members))
+    for account in delivery.copies:
+        roster.admit(account)
+    if sheet:
+        roster.enrol(sheet, delivery.notebooks)
+    return roster
+
+
+def show_changes(console: Console, course: Course, start: int) -> None:
+    """Every mark that has changed since the history was `start` long, but for a marker's own."""
+
+    def points(value: float | None) -> str:
+        return "no mark" if value is None else f"{round(value, 2):g}"
+
+    changes = [c for c in course.read(history.changes, start) if c.cause != history.OUTSIDE]
+    changes.sort(key=lambda change: (change.student, change.notebook))
+    lines = []
+    for (student, notebook), found in groupby(changes, lambda c: (c.student, c.notebook)):
+        own = list(found)
+        lines.append(
+            f"{student}, {notebook}: {points(own[0].old_total)} -> {points(own[-1].new_total)}"
+        )
+        lines += [
+            f"  {c.exercise or 'total'}: {points(c.old)} -> {points(c.new)} ({words(c.cause)})"
+            for c in own
+        ]
+    say_list(console, "Marks that changed", lines)
+
+
+def _show_tally(
+    console: Console, tally: Tally, delivery: Delivery, roster: Roster, sheet: Sheet | None
+) -> None:
+    for title, found in [
+        ("Files that do not count (choose with `logreg attempts`)", tally.not_counted),
+        ("The grader failed. Run this again", tally.failures),
+    ]:
+        say_list(
+            console, title, [f"{student}, {name}: {words(why)}" for student, name, why in found]
+        )
+    others = [cause for name, cause in tally.blocked.items() if name not in delivery.notebooks]
+    say_list(console, "Sources that cannot be graded. Their marks stay as they were", others)
+    say_list(
+        console, "Joined", [f"{other} is now {roster.id_of(other)}" for other in roster.joined]
+    )
+    say_list(console, "The roster", list(map(words, sheet.notes if sheet else [])))
+    say_list(
+        console,
+        "The same name, but no id in common (use --roster, or `logreg join`)",
+        [", ".join(names) for names in roster.namesakes()],
+        most=5,
+    )
