@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from logreg_grader.commands import CourseOption
+from logreg_grader.commands import CourseOption, NotebookOption
 from logreg_grader.errors import Refusal
 
 
@@ -15,7 +15,7 @@ def export(
     course: CourseOption,
     sheet: Annotated[
         Path | None,
-        typer.Option(metavar="FILE.csv", help="A Canvas grade sheet or Moodle worksheet to fill."),
+        typer.Option(metavar="FILE.csv", help="A Canvas, Moodle or Blackboard sheet to fill."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -23,10 +23,7 @@ def export(
             metavar="FILE.csv", help="Where the filled copy goes. Default: DIR/upload.csv."
         ),
     ] = None,
-    notebook: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="A notebook that counts, or 'all'. May be repeated."),
-    ] = None,
+    notebook: NotebookOption = None,
     column: Annotated[
         str | None, typer.Option(help="The column to fill, if there are several.")
     ] = None,
@@ -36,34 +33,40 @@ def export(
     provisional: Annotated[
         bool, typer.Option("--provisional", help="Also fill totals that still await marking.")
     ] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Also replace grades that a person entered.")
+    ] = False,
 ) -> None:
-    """Rewrite the reports from the gradebook, manual marks included, and fill a platform's sheet."""
+    """Rewrite the reports from the gradebook. With a sheet, write upload.csv and return.zip too."""
     from logreg_grader.course import open_course
-    from logreg_grader.files import write_whole
     from logreg_grader.platforms.registry import read_sheet
+    from logreg_grader.report.export import RETURN, UPLOAD, export_sheet
     from logreg_grader.report.publish import publish
-    from logreg_grader.report.terminal import say, say_list, show_class
-    from logreg_grader.report.upload import fill
+    from logreg_grader.report.terminal import show_class, show_export
 
     gc.enable()
-    console, target = Console(), output or course / "upload.csv"
-    if sheet and sheet.resolve() == target.resolve():
+    if sheet is None:
+        if output or notebook or column or out_of or provisional or overwrite:
+            raise Refusal("Those options are for filling a sheet. Name it with --sheet.")
+        with open_course(course, create=False) as opened:
+            opened.require_graded_sources()
+            show_class(Console(), publish(opened), course)
+        return
+    target = output or course / UPLOAD
+    if sheet.resolve() == target.resolve():
         raise Refusal(f"The filled copy would replace {sheet}. Give another name with --output.")
-    blank = read_sheet(sheet) if sheet else None
+    if target.is_dir() or target.name == RETURN:
+        raise Refusal(f"--output needs the name of a CSV file, not {target}.")
+    blank = read_sheet(sheet)
+    chosen = blank.column(column, out_of)
     with open_course(course, create=False) as opened:
-        opened.require_graded_sources()
-        overview = publish(opened)
-        if blank is None:
-            show_class(console, overview, course)
-            return
-        chosen = blank.column(column, out_of)
-        filling = fill(blank, chosen, opened, notebook or [], provisional)
-        write_whole(target, blank.table.to_bytes())
-    say(
-        console,
-        f"Filled {filling.filled} of {len(blank.people)} rows of {chosen.title}: "
-        f"{' + '.join(filling.notebooks)}, scaled from {filling.max_points:g} to {chosen.maximum:g}.",
-    )
-    for reason, people in filling.lists.items():
-        say_list(console, reason, people)
-    say(console, f"\nUpload {target}")
+        exported = export_sheet(
+            opened,
+            blank,
+            chosen,
+            target,
+            notebook or [],
+            provisional=provisional,
+            overwrite=overwrite,
+        )
+    show_export(Console(), exported, target)

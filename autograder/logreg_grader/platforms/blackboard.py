@@ -76,7 +76,7 @@ def _title(prefixes: set[str], from_receipts: set[str]) -> str:
 
 
 class BlackboardSheet(Sheet):
-    platform = "blackboard"
+    platform, exempt = "blackboard", ("exempt",)
 
     @classmethod
     def recognise(cls, table: Table) -> Self | None:

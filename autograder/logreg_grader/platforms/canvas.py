@@ -1,8 +1,9 @@
 """Canvas: `name[_LATE]_userid_attachmentid_file`, and the gradebook's export."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import PurePosixPath
 from typing import Self
 
 from logreg_grader.model import Student
@@ -45,7 +46,7 @@ def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
 class CanvasSheet(Sheet):
     """Canvas does not translate the titles that are used here."""
 
-    platform = "canvas"
+    platform, exempt, takes_feedback = "canvas", ("ex", "n/a"), True
 
     @classmethod
     def recognise(cls, table: Table) -> Self | None:
@@ -75,6 +76,16 @@ class CanvasSheet(Sheet):
             for index, title in enumerate(titles)
             if title
         ]
+
+    def feedback_path(self, person: Person, uploads: Mapping[int, str]) -> str | None:
+        # Canvas reads the first two numbers, and shows the file under the upload's own name.
+        for attachment, name in sorted(uploads.items(), reverse=True):
+            suffix = PurePosixPath(name.lower()).suffix
+            if suffix not in (".zip", ".txt", ".html"):
+                suffix = ".ipynb" if ".ipynb" in name.lower() or suffix in ("", ".json") else ""
+            if attachment and suffix:
+                return f"student_{person.student.platform_id}_{attachment}_feedback{suffix}"
+        return None
 
     def _other_column(self, index: int) -> GradeColumn:
         return replace(super()._other_column(index), maximum=self._points_possible(index))

@@ -6,7 +6,7 @@ number too. Only the worksheet tells them apart, so a number alone never names a
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import dropwhile
@@ -93,7 +93,7 @@ class _Layout:
 
 
 class MoodleSheet(Sheet):
-    platform = "moodle"
+    platform, takes_feedback = "moodle", True
 
     def __init__(self, table: Table, header: Row, rows: Sequence[Row], identifier: int) -> None:
         self._layout, self._identifier = _Layout(header, rows), identifier
@@ -138,6 +138,17 @@ class MoodleSheet(Sheet):
         numbered = self._by_id.get(student.platform_id, [])
         is_participant = any(_words(student.name) in self._names(person) for person in numbered)
         return not is_participant and _as_in_folder(student.name).strip() in self._groups
+
+    def feedback_path(self, person: Person, uploads: Mapping[int, str]) -> str | None:
+        # Moodle reads a participant's number here, also in a group assignment.
+        name = _as_in_folder(person.student.name)[:60].strip(". ")
+        return f"{name}_{person.student.platform_id}_assignsubmission_file/feedback.html"
+
+    def _decimals(self, column: GradeColumn) -> int:
+        """A setting of the grade item, which the maximum follows too."""
+        cells = [column.maximum, *(person.row[column.index] for person in self.people)]
+        places = [len(found[1] or ".") - 1 for cell in cells if (found := NUMBER.fullmatch(cell))]
+        return min(2, max(places, default=2))
 
     @cached_property
     def _groups(self) -> dict[str, list[Person]]:

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Self
@@ -24,6 +24,14 @@ class Column:
     id: str
     maximum: float
     decimal_comma: bool
+    # The platform rounds a grade to this many places when it writes the sheet.
+    decimals: int
+
+    def shows(self, cell: str, grade: float) -> bool:
+        """Whether the platform could have written this cell for this grade."""
+        if not NUMBER.fullmatch(cell):
+            return False
+        return abs(float(cell.replace(",", ".")) - grade) <= 0.5 * 10**-self.decimals + 1e-9
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,9 @@ class GradeColumn:
 
 class Sheet(ABC):
     platform: ClassVar[str]
+    # What stands in the cell of a student who must get no grade.
+    exempt: ClassVar[tuple[str, ...]] = ()
+    takes_feedback: ClassVar[bool] = False
 
     def __init__(self, table: Table, header: Row, people: list[Person]) -> None:
         self.table, self.header, self.people = table, header, people
@@ -93,7 +104,7 @@ class Sheet(ABC):
         title = self.header[chosen.index]
         comma = "," in chosen.maximum or (self.table.delimiter == ";" and "." not in chosen.maximum)
         maximum = out_of or self._maximum(chosen.maximum, title)
-        return Column(chosen.index, title, chosen.id, maximum, comma)
+        return Column(chosen.index, title, chosen.id, maximum, comma, self._decimals(chosen))
 
     def grade(self, person: Person, column: Column) -> str:
         """What the cell held when the sheet was read. Empty if that is no grade."""
@@ -102,6 +113,13 @@ class Sheet(ABC):
     def set_grade(self, person: Person, column: Column, grade: float) -> None:
         number = f"{grade:.2f}".replace(".", "," if column.decimal_comma else ".")
         self.table.set(person.row, column.index, number)
+
+    def feedback_path(self, person: Person, uploads: Mapping[int, str]) -> str | None:
+        """Where their feedback goes in a bulk upload. `uploads` are their files' names, by number."""
+        return None
+
+    def _decimals(self, column: GradeColumn) -> int:
+        return 2
 
     def _other_column(self, index: int) -> GradeColumn:
         return GradeColumn(index, self.header[index], self.header[index], "")

@@ -1,53 +1,55 @@
 """Writing the feedback pages, the class report and the CSV files."""
 
-import re
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+import shlex
+from collections.abc import Callable, Collection
+from pathlib import Path
 
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.report.overview import Overview, points_text
+from logreg_grader.model import Message
+from logreg_grader.report.feedback import Feedback, feedback_for
+from logreg_grader.report.outline import read_outline
+from logreg_grader.report.overview import Overview
 from logreg_grader.report.tables import Tables
-from logreg_grader.store import database
-from logreg_grader.store.lateness import apply_late_penalties
+from logreg_grader.report.templating import render
+from logreg_grader.store.deliveries import due_notebooks, ungraded_files
+from logreg_grader.store.history import changes
 from logreg_grader.store.marks import class_marks
 
 
-def publish(course: Course) -> Overview:
-    apply_late_penalties(course.database, course.database_url, course.config)
+def publish(course: Course, on_student: Callable[[str, Feedback], None] | None = None) -> Overview:
+    """`on_student` gets each student's id and feedback, as the gradebook is read."""
+    course.catch_up()
+    sources = {assignment.name: assignment for assignment in course.assignments}
     with course.database.connect() as db:
-        other_files = [
-            line for _, _, body in database.every(db, "batch") for line in body["not_graded"]
-        ]
-    overview = Overview(course.assignments, list(dict.fromkeys(other_files)))
-    tables, pages = Tables(course.assignments), _pages()
-    for standing in class_marks(course):
-        overview.add(standing)
-        tables.add(standing)
-        page = pages.get_template("feedback.html").render(standing=standing)
-        write_whole(course.root / "feedback" / f"{standing.student.id}.html", page)
-    write_whole(
-        course.root / "report.html", pages.get_template("report.html").render(overview=overview)
+        outlines = {
+            name: read_outline(db, name, max_points, sources.get(name))
+            for name, max_points in due_notebooks(db).items()
+        }
+        overview = Overview(outlines, changes(db), ungraded_files(db))
+        tables = Tables(sorted({*sources, *outlines}))
+        for marks in class_marks(db):
+            overview.add(marks)
+            tables.add(marks)
+            feedback = feedback_for(db, marks, outlines)
+            write_whole(course.root / "feedback" / f"{marks.student.id}.html", feedback.as_html())
+            if on_student:
+                on_student(marks.student.id, feedback)
+    _remove_other_pages(course.root / "feedback", overview.rows)
+    page = render(
+        "report.html", overview=overview, course=shlex.quote(str(course.root)), Message=Message
     )
+    write_whole(course.root / "report.html", page)
     write_whole(course.root / "marks.csv", str(tables.marks))
     # With a byte-order mark, without which Excel misreads names that are not ASCII.
     write_whole(course.root / "grades.csv", str(tables.grades).encode("utf-8-sig"))
     return overview
 
 
-def _pages() -> Environment:
-    pages = Environment(
-        loader=PackageLoader("logreg_grader.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    pages.filters.update(points=points_text, with_code=_with_code)
-    return pages
-
-
-def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
+def _remove_other_pages(folder: Path, student_ids: Collection[str]) -> None:
+    """When two ids turn out to be one student, the page of the one that went would mislead."""
+    # Some file systems ignore case.
+    current = {student_id.casefold() for student_id in student_ids}
+    for path in folder.glob("*.html"):
+        if path.stem.casefold() not in current and b"<title>Feedback for " in path.read_bytes():
+            path.unlink()

@@ -2,65 +2,77 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable
 
-from logreg_grader.assignment import Assignment
+from logreg_grader.report.text import number
 from logreg_grader.store.marks import StudentMarks
+from logreg_grader.wording import words
+
+# Where a spreadsheet would see a formula. It may split a line on any of these, quoted or not.
+_FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[ "]*[=+\-@])""")
 
 
-class Table:
+class CsvFile:
     def __init__(self, header: Iterable[str]) -> None:
         self._text = io.StringIO()
         self._writer = csv.writer(self._text)
         self.add(header)
 
     def add(self, row: Iterable[str | float | None]) -> None:
-        self._writer.writerow(map(_field, row))
+        self._writer.writerow(map(_cell, row))
 
     def __str__(self) -> str:
         return self._text.getvalue()
 
 
-def _field(value: str | float | None) -> str:
-    if not isinstance(value, str):
-        return "" if value is None else f"{round(value, 4):g}"
-    # A spreadsheet would run these as formulas.
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
+def _cell(value: str | float | None) -> str:
+    if isinstance(value, str):
+        return _FORMULA.sub(r"\1'", value)
+    return "" if value is None else number(value, 4)
 
 
 class Tables:
-    def __init__(self, assignments: list[Assignment]) -> None:
-        self._names = [assignment.name for assignment in assignments]
-        self.marks = Table(
+    def __init__(self, notebooks: Iterable[str]) -> None:
+        self._names = list(notebooks)
+        self.marks = CsvFile(
             ["student", "notebook", "exercise", "points", "max_points", "status", "hint"]
         )
-        self.grades = Table(
+        self.grades = CsvFile(
             ["student", "name", *self._names, "total", "points_to_mark", "status", "notes"]
         )
 
-    def add(self, standing: StudentMarks) -> None:
-        student, papers = standing.student, standing.papers
-        for paper in papers.values():
-            for line in paper.lines:
-                mark = [line.points, line.max_points, line.answer.status, line.answer.hint]
-                self.marks.add([student.id, paper.name, line.name, *mark])
-        points = {name: "not graded" if p.not_graded else p.points for name, p in papers.items()}
-        status = (
-            "not graded"
-            if standing.not_graded
-            else "awaiting marking"
-            if standing.awaiting
-            else "final"
-        )
-        notes = [f"{p.name}: {text}" for p in papers.values() for text in p.concerns + p.repairs]
+    def add(self, marks: StudentMarks) -> None:
+        student, notebooks = marks.student, marks.notebooks
+        for notebook in notebooks.values():
+            for mark in notebook.exercises:
+                result = [mark.points, mark.max_points, mark.status, words(*mark.hint)]
+                self.marks.add([student.id, notebook.name, mark.name, *result])
+        points = {name: "not graded" if n.not_graded else n.points for name, n in notebooks.items()}
+        notes = [
+            *(
+                f"{n.name}: {words(m)}"
+                for n in notebooks.values()
+                for m in (*n.concerns, *n.repairs)
+            ),
+            *(f"{name}: Not handed in." for name in marks.missing),
+        ]
         self.grades.add(
             [
                 student.id,
                 student.name,
                 *(points.get(name) for name in self._names),
-                None if standing.not_graded else standing.points,
-                standing.awaiting,
-                status,
+                None if marks.not_graded or not notebooks else marks.points,
+                marks.awaiting,
+                _status(marks),
                 " ".join(notes),
             ]
         )
+
+
+def _status(marks: StudentMarks) -> str:
+    if not marks.notebooks:
+        return "not handed in"
+    if marks.not_graded:
+        return "not graded"
+    return "awaiting marking" if marks.awaiting else "final"

@@ -1,104 +1,93 @@
 """Filling a learning platform's sheet with the course's marks."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from logreg_grader.course import Course
-from logreg_grader.errors import Refusal
 from logreg_grader.platforms.base import Person
 from logreg_grader.platforms.sheet import Column, Sheet
-from logreg_grader.store import database
-from logreg_grader.store.marks import NotebookMarks, StudentMarks, class_marks
+from logreg_grader.report.ledger import Ledger
+from logreg_grader.report.text import number
+from logreg_grader.store.history import Change
+from logreg_grader.store.marks import NotebookMarks
 
 
 @dataclass
 class Filling:
-    notebooks: list[str]
-    max_points: float
+    """One column being filled. wording/export.toml has a heading for each list."""
+
+    sheet: Sheet
+    column: Column
+    # The notebooks that count, with their points.
+    notebooks: dict[str, float]
+    ledger: Ledger
+    provisional: bool = False
+    overwrite: bool = False
     filled: int = 0
     # Who needs a second look, under the reason.
     lists: defaultdict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    # Those whose row keeps a grade that differs from our mark.
+    kept: set[Person] = field(default_factory=set)
 
+    @property
+    def max_points(self) -> float:
+        return sum(self.notebooks.values())
 
-def fill(
-    sheet: Sheet, column: Column, course: Course, notebooks: Sequence[str], provisional: bool
-) -> Filling:
-    everyone = list(class_marks(course))
-    pairs = _match(sheet, everyone)
-    matched = [standing for _, standing in pairs if standing]
-    if not matched:
-        raise Refusal(
-            f"No id in this {sheet.platform.title()} sheet belongs to a graded student. Does it come "
-            "from the same assignment as the download? Anonymous Canvas downloads hold no ids."
-        )
-    names = _named(course, notebooks) if notebooks else _evident(course, matched)
-    filling = Filling(names, sum(a.max_points for a in course.assignments if a.name in names))
-    for person, standing in pairs:
+    def scaled(self, points: float) -> float:
+        return round(points / (self.max_points or 1) * self.column.maximum, 2)
+
+    def past_grades(self, work: Sequence[NotebookMarks], history: Sequence[Change]) -> set[float]:
+        """Each grade that this work has been worth. `history` has the latest change first."""
+        totals = {marks.name: marks.points for marks in work}
+        grades = {self.scaled(sum(totals.values()))}
+        for change in history:
+            if change.notebook in totals:
+                totals[change.notebook] = change.old_total
+                grades.add(self.scaled(sum(totals.values())))
+        return grades
+
+    def fill(self, person: Person, work: Sequence[NotebookMarks]) -> None:
+        shown = self.sheet.grade(person, self.column)
+        if reason := self._reason_to_leave(shown, work):
+            self.add(reason, person, f"stays {shown}" if shown else "")
+            return
+        grade = self.scaled(sum(marks.points for marks in work))
+        is_ours = not shown or self.ledger.is_ours(person)
+        if shown and not self.column.shows(shown, grade):
+            if not is_ours and not self.overwrite:
+                self.add("kept", person, f"{shown}, where ours is {number(grade)}")
+                self.kept.add(person)
+                return
+            self.add("updated" if is_ours else "overwritten", person, f"{shown} to {number(grade)}")
+        # A person's grade stays theirs, also while ours happens to agree with it.
+        if is_ours or self.overwrite:
+            self.sheet.set_grade(person, self.column, grade)
+            self.ledger.add(person, grade)
+        self.filled += 1
+        for remark in self._remarks(work):
+            self.add(remark, person)
+
+    def add(self, reason: str, person: Person, detail: str = "") -> None:
         label = f"{person.student.name} ({person.student.platform_id})"
-        papers = [p for name, p in standing.papers.items() if name in names] if standing else []
-        if reason := _reason_to_leave(sheet.grade(person, column), papers, provisional):
-            filling.lists[reason].append(label)
-            continue
-        sheet.set_grade(
-            person, column, sum(p.points for p in papers) / filling.max_points * column.maximum
-        )
-        filling.filled += 1
-        if any(paper.awaiting for paper in papers):
-            filling.lists["Provisional, with unmarked answers counted as 0"].append(label)
-        if len(papers) < len(names):
-            filling.lists["A notebook was not handed in, and counts as 0"].append(label)
-        if any(paper.result.problem for paper in papers):
-            filling.lists["Filled, although another file of theirs could not be graded"].append(
-                label
-            )
-    found = {standing.student.id for standing in matched}
-    filling.lists["Graded, but not in the sheet"] = [
-        s.student.id for s in everyone if s.student.id not in found and s.papers.keys() & names
-    ]
-    return filling
+        self.lists[reason].append(f"{label}: {detail}" if detail else label)
 
+    def _reason_to_leave(self, shown: str, work: Sequence[NotebookMarks]) -> str | None:
+        if not work:
+            return "no_submission"
+        if shown.casefold() in self.sheet.exempt:
+            return "exempt"
+        if any(marks.not_graded for marks in work):
+            return "not_graded"
+        if any(marks.awaiting for marks in work) and not self.provisional:
+            return "awaiting"
+        return None
 
-def _match(
-    sheet: Sheet, everyone: Sequence[StudentMarks]
-) -> list[tuple[Person, StudentMarks | None]]:
-    found = {p: s for s in everyone for p in sheet.people_of(s.student)}
-    return [(person, found.get(person)) for person in sheet.people]
-
-
-def _reason_to_leave(
-    present: str, papers: Sequence[NotebookMarks], provisional: bool
-) -> str | None:
-    if not papers:
-        return "Left as they were: in the sheet, but no submission"
-    if present.casefold() == "ex":
-        return "Left as they were: excused"
-    if any(paper.not_graded for paper in papers):
-        return "Left as they were: a notebook could not be graded"
-    if any(paper.awaiting for paper in papers) and not provisional:
-        return "Left as they were: written answers await marking (--provisional fills these too)"
-    return None
-
-
-def _named(course: Course, wanted: Sequence[str]) -> list[str]:
-    known = [assignment.name for assignment in course.assignments]
-    for name in wanted:
-        if name not in [*known, "all"]:
-            raise Refusal(f"There is no notebook {name}. Choose from: {', '.join(known)}, all.")
-    return [name for name in known if name in wanted or "all" in wanted]
-
-
-def _evident(course: Course, matched: Sequence[StudentMarks]) -> list[str]:
-    """The notebooks that the sheet must be for, if the submissions leave no doubt."""
-    counts = Counter(
-        name for s in matched for name, p in s.papers.items() if p.result.answered or p.not_graded
-    ) or Counter(name for s in matched for name in s.papers)
-    with course.database.connect() as db:
-        batches = [set(body["notebooks"]) for _, _, body in database.every(db, "batch")]
-    together = any(batch >= counts.keys() for batch in batches)
-    if len(counts) > 1 and not (together and min(counts.values()) * 2 >= len(matched)):
-        raise Refusal(
-            f"These students have marks for {', '.join(sorted(counts))}. Say which this sheet is "
-            "for: --notebook NAME, once for each, or --notebook all."
-        )
-    return sorted(counts)
+    def _remarks(self, work: Sequence[NotebookMarks]) -> Iterator[str]:
+        applies = {
+            "provisional": any(marks.awaiting for marks in work),
+            "missing": len(work) < len(self.notebooks),
+            "passed_over": any(marks.passed_over for marks in work),
+            "draft": any(marks.draft for marks in work),
+            "late": any(marks.late for marks in work),
+        }
+        return filter(applies.__getitem__, applies)
