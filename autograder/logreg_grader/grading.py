@@ -21,7 +21,8 @@ from logreg_grader.platforms.base import Download, Upload
 from logreg_grader.platforms.entries import list_entries
 from logreg_grader.recorder import Work, record, record_failure, record_problem
 from logreg_grader.repair.read import read_cells
-from logreg_grader.repair.rebuild import Repaired, repair
+from logreg_grader.repair.rebuild import repair
+from logreg_grader.repair.repaired import Repaired
 from logreg_grader.repair.schedule import schedule
 from logreg_grader.sandbox.limits import Limits
 from logreg_grader.sandbox.visible import visible_files

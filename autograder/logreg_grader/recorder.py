@@ -8,11 +8,12 @@ from logreg_grader.course import Course
 from logreg_grader.files import digest, write_whole
 from logreg_grader.judge.job import Outcome
 from logreg_grader.model import Mark, Message
-from logreg_grader.repair.rebuild import Repaired, repair
+from logreg_grader.repair.pictures import Remark
+from logreg_grader.repair.rebuild import repair
+from logreg_grader.repair.repaired import Repaired
 from logreg_grader.store import database, gradebook
 from logreg_grader.store.attempts import Attempt
-from logreg_grader.store.manual import Extras, Remark
-from logreg_grader.wording import words
+from logreg_grader.store.manual import Extras
 from logreg_grader.store.marked_notebook import marked_notebook
 from logreg_grader.store.result import Answer, Conditions, Result, Terms
 
@@ -47,15 +48,9 @@ def record(course: Course, work: Work, notebook: Repaired, outcome: Outcome) -> 
         if exercise.manual:
             is_task = assignment.slots[exercise.slot].role == "task"
             scores[exercise.name] = None if answer.text or answer.extras or is_task else 0
-    notes = [*work.attempt.concerns, *result.concerns, *work.attempt.notes, *result.notes]
-    _save(
-        course,
-        work,
-        marked_notebook(assignment, notebook.cells, outcome, list(map(words, notes))),
-        result,
-        scores,
-        extras,
-    )
+    notes, concerns = work.attempt.notes + result.notes, work.attempt.concerns + result.concerns
+    marked = marked_notebook(assignment, notebook, outcome, notes, concerns)
+    _save(course, work, marked, result, scores, extras)
 
 
 def record_problem(course: Course, work: Work, problem: Message) -> None:
@@ -63,7 +58,7 @@ def record_problem(course: Course, work: Work, problem: Message) -> None:
     assignment = work.assignment
     answers = {e.name: Answer(Terms.of(e, assignment)) for e in assignment.exercises}
     notes = [Message("term.not_graded"), problem]
-    marked = marked_notebook(assignment, repair([], assignment).cells, Outcome(), [words(*notes)])
+    marked = marked_notebook(assignment, repair([], assignment), Outcome(), notes)
     _save(course, work, marked, Result(work.conditions, answers, problem=problem), {}, Extras())
 
 
@@ -98,11 +93,8 @@ def _extras(assignment: Assignment, notebook: Repaired) -> Extras:
         for cell in notebook.cells
         if cell.role in ("extra", "remark")
     ]
-    prose = [Remark(cell.source, {}) for cell in notebook.cells if cell.role == "remark"]
-    blank = [e.name for e in assignment.exercises if e.manual and e.name not in notebook.answers]
-    remarks = dict.fromkeys(blank, prose) if prose else {}
     tasks = [slot.grade_id for slot in assignment.slots if slot.role == "task" and added]
-    return Extras(notebook.pictures, {**remarks, **dict.fromkeys(tasks, added)})
+    return Extras(notebook.pictures, {**notebook.remarks, **dict.fromkeys(tasks, added)})
 
 
 def _answer(
@@ -113,7 +105,7 @@ def _answer(
         answer.status, answer.hint, answer.diagnosis = worst.status, worst.hint, worst.diagnosis
     elif exercise.manual or not tests:
         answer.status = "manual"
-        if not answer.text and not notebook.has_remarks:
+        if not answer.text and exercise.name not in notebook.remarks:
             answer.hint = (Message("term.not_answered"),)
     else:
         answer.status = "passed"

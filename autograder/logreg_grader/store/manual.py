@@ -7,15 +7,10 @@ from sqlalchemy import Connection, update
 
 from logreg_grader.errors import Refusal
 from logreg_grader.model import Message
+from logreg_grader.repair.pictures import Remark
 from logreg_grader.store import database, history
 from logreg_grader.store.nbgrader_internals import COMMENTS, GRADES
 from logreg_grader.store.submissions import submission, submissions
-
-
-@dataclass(frozen=True)
-class Remark:
-    text: str
-    pictures: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -52,7 +47,7 @@ def answers_to(
 ) -> list[StudentAnswer]:
     """To a question that a person marks. A notebook that could not be graded has no answers."""
     found = []
-    for stored in submissions(db, student_id, notebook):
+    for stored in submissions(db, student_id, notebook, cell=exercise):
         answer, row = stored.result.answers.get(exercise), stored.grades.get(exercise)
         if answer and row and not stored.result.problem:
             in_review = stored.in_review(exercise)

@@ -50,6 +50,11 @@ def members(db: Connection) -> dict[str, Member]:
     }
 
 
+def student_name(db: Connection, student_id: str) -> str:
+    stored = database.get(db, "student", student_id)
+    return Member.from_json(stored).student.name if stored else student_id
+
+
 class Roster:
     """Changes are made in memory, so that doubt can stop a run before anything is stored."""
 

@@ -91,11 +91,14 @@ class Submission:
 
 
 def submissions(
-    db: Connection, student_id: str | None = None, notebook: str | None = None
+    db: Connection,
+    student_id: str | None = None,
+    notebook: str | None = None,
+    cell: str | None = None,
 ) -> Iterator[Submission]:
     """In order of student. It is all fetched at once, since an open cursor would block markers."""
-    heads, *tables = _queries(student_id is not None, notebook is not None)
-    which = {"student": student_id, "notebook": notebook}
+    heads, *tables = _queries(student_id is not None, notebook is not None, cell is not None)
+    which = {"student": student_id, "notebook": notebook, "cell": cell}
     grades, comments = (_by_cell(db.execute(query, which).all()) for query in tables)
     for student, name, row, penalty, stored in db.execute(heads, which).all():
         try:
@@ -111,7 +114,7 @@ def submission(db: Connection, student_id: str, notebook: str) -> Submission | N
 
 def conditions(db: Connection) -> dict[tuple[str, str], Conditions]:
     """What each notebook in the gradebook was last graded under, by student and notebook."""
-    heads = _queries(one_student=False, one_notebook=False)[0]
+    heads = _queries(one_student=False, one_notebook=False, one_cell=False)[0]
     query = heads.with_only_columns(*heads.selected_columns[:2], RECORDS.c.body["conditions"])
     return {(student, name): Conditions(**met or {}) for student, name, met in db.execute(query)}
 
@@ -172,7 +175,7 @@ def _by_cell(rows: Any) -> defaultdict[str, dict[str, Any]]:
 
 
 @cache
-def _queries(one_student: bool, one_notebook: bool) -> list[Any]:
+def _queries(one_student: bool, one_notebook: bool, one_cell: bool) -> list[Any]:
     """Built once, since building takes longer than running."""
     student, name = SUBMISSIONS.c.student_id, ASSIGNMENTS.c.name
     ours = (
@@ -192,6 +195,8 @@ def _queries(one_student: bool, one_notebook: bool) -> list[Any]:
     for table in (GRADES, COMMENTS):
         rows = ours.join(table).join(CELLS, CELLS.c.id == table.c.cell_id)
         queries.append(select(table, CELLS.c.name.label("cell")).select_from(rows))
+    if one_cell:
+        queries[1:] = [query.where(CELLS.c.name == bindparam("cell")) for query in queries[1:]]
     if one_student:
         queries = [query.where(student == bindparam("student")) for query in queries]
     if one_notebook:
