@@ -43,37 +43,34 @@ def precision_recall(y: Array, p_malignant: Array) -> None:
     )
     with figure(words) as axes:
         axes.plot(recalls, precisions, color=INK)
-        for threshold, offset in [
-            (0.5, (-8, -14)),
-            (0.1, (-8, -4)),
-            (0.01, (-8, -4)),
-            (0, (-8, -4)),
-        ]:
+        for threshold in (0.5, 0.1, 0.01, 0):
             at = np.searchsorted(thresholds, threshold)
             point = recalls[at], precisions[at]
             axes.plot(*point, "o", color=COLOURS[2])
             label = f"threshold {threshold:g}" if threshold else "flag everyone"
-            axes.annotate(label, point, offset, textcoords="offset points", ha="right")
-        axes.set(xlabel="recall", ylabel="precision", xlim=(0, 1.03), ylim=(0, 1.05))
+            axes.annotate(label, point, (-6, -14), textcoords="offset points", ha="right")
+        axes.set(
+            xlabel="recall (upper end only)", ylabel="precision", xlim=(0.85, 1.005), ylim=(0, 1.05)
+        )
 
 
 def roc_slider(y: Array, models: Mapping[str, Array]) -> None:
     """The slider moves the threshold of the first model. A second is drawn for comparison."""
-    p_malignant, totals = next(iter(models.values())), np.bincount(y)
+    (first, p_malignant), totals = next(iter(models.items())), np.bincount(y)
 
     def draw(panels: Any, threshold: float) -> str:
         _shade_flagged(panels[0], threshold)
         recall, false_alarm_rate = _flagged(y, p_malignant, threshold) / totals
         panels[1].plot(false_alarm_rate, recall, "o", ms=11, mfc="#e6b800", mec=INK)
         return (
-            f"At a threshold of {threshold:g}, the weak model flags {recall:.0%} of the malignant "
+            f"At a threshold of {threshold:g}, the {first} flags {recall:.0%} of the malignant "
             f"tumours and {false_alarm_rate:.0%} of the benign ones. That is the dot on its curve."
         )
 
     slider = Slider("threshold", [n / 50 for n in range(51)], 0.5)
     with slider_figure(draw, [slider], panels=2, size=(8.4, 4.1)) as (tumours, curves):
         _tumours_by_probability(tumours, y, p_malignant)
-        tumours.set_title(next(iter(models)))
+        tumours.set_title(first)
         for (name, p), style in zip(models.items(), _MODEL_STYLES, strict=False):
             recalls, rates = np.transpose([_flagged(y, p, t) / totals for t in [*np.sort(p), 2]])
             curves.plot(rates, recalls, label=name, **style)

@@ -1,0 +1,182 @@
+import numpy as np
+import pandas as pd
+from sklearn.model_selection import StratifiedKFold
+
+from labkit import Case, Exercise, Level
+
+penguins = pd.read_csv("penguins.csv")
+is_male = np.where(penguins.pop("sex") == "male", 1, 0)
+
+
+def split(about, rows, labels=is_male, **options):
+    train, test = (penguins.iloc[part].reset_index(drop=True) for part in rows)
+    withheld = {"held_out": test, "truth": labels[rows[1]], **options}
+    return Case(about, {"table": train, "y": labels[rows[0]]}, withheld=withheld)
+
+
+def probabilities(model, table):
+    p = np.asarray(model.predict_proba(table.copy()), dtype=float)
+    if p.shape != (len(table), 2):
+        raise ValueError(
+            f"`predict_proba` gave shape {p.shape} for {len(table)} penguins, not two numbers for each."
+        )
+    if np.isnan(p).any():
+        raise ValueError("`predict_proba` gave `nan`. What happens to a penguin with a gap?")
+    if p.min() < 0 or not np.allclose(p.sum(axis=1), 1, atol=1e-4):
+        raise ValueError("Each row of `predict_proba` must be two probabilities that add up to 1.")
+    return p
+
+
+def observe(model, table, y, held_out, truth, also_alone=False, swapped=False):
+    """For each held-out penguin: whether the model is right, and the loss."""
+    p = probabilities(model, held_out)
+    right = (p[:, 1] > 0.5) == truth
+    if also_alone:
+        some = np.asarray(held_out["species"] == "Gentoo")
+        alone = probabilities(model, held_out[some].reset_index(drop=True))
+        if not np.allclose(alone, p[some], atol=1e-4):
+            raise ValueError(
+                "The Gentoo penguins get other probabilities when they are alone in the table. "
+                "Does `predict_proba` learn something, such as a median, from the rows that it gets?"
+            )
+    if right.mean() < 0.35:
+        raise ValueError(
+            "With the labels swapped, the model still predicts the old ones. Does it learn from "
+            "`table` and `y` alone?"
+            if swapped
+            else "The model is wrong far more often than a coin. Is label 0 in the first column?"
+        )
+    p_truth = p[np.arange(len(p)), truth]
+    return right, -np.log(np.maximum(p_truth, np.finfo(float).eps))  # the floor is scikit-learn's
+
+
+def reaches(accuracy, log_loss=np.inf):
+    def holds(results):
+        mean_accuracy, mean_loss = np.mean(results, axis=(0, 2))
+        # To the digits that the check shows.
+        return round(mean_accuracy, 3) >= accuracy and round(mean_loss, 3) <= log_loss
+
+    return holds
+
+
+first, second, third = StratifiedKFold(3, shuffle=True, random_state=1).split(penguins, is_male)
+exercise = Exercise(
+    "fit_table",
+    [
+        split(
+            "the first split (all held-out rows, then the Gentoos alone)", first, also_alone=True
+        ),
+        split("the second split", second),
+        split("the third split, which swaps the labels", third, 1 - is_male, swapped=True),
+    ],
+    [
+        "Start small. Which columns could your `fit_model` take if they had no gaps? Get those "
+        "through to a classifier, and leave the others out for now.",
+        "A pipeline can have any number of steps, and each gets what the one before gave. Look at "
+        "the numbers that reach your classifier: could a real penguin have them, and are the "
+        "columns of similar size?",
+        "Is 4.5 kg heavy for a penguin? Look at the picture again. What must a model know before "
+        "it can answer?",
+    ],
+    parts=("accuracy", "log loss"),
+    tolerance=0.01,
+    observe=observe,
+    levels=[
+        Level(
+            0.4,
+            "accuracy at least 0.70",
+            reaches(0.70),
+            "Do the measurements reach your classifier, and what stands in their gaps?",
+        ),
+        Level(
+            0.7,
+            "accuracy at least 0.80, and log loss at most 0.43",
+            reaches(0.80, 0.43),
+            "Log loss punishes a model that is too sure, and one that is too timid. Look at your "
+            "probabilities, and at the numbers that reach your classifier. Do they make sense?",
+        ),
+        Level(
+            1,
+            "accuracy at least 0.83, and log loss at most 0.34",
+            reaches(0.83, 0.34),
+            "You are close. Does the model get all that the table says about a penguin, and is it "
+            "as sure as it should be?",
+        ),
+    ],
+)
+
+
+def fitted(table, y, gaps="median", scaler="standard", text=True, classifier=None):
+    """The usual route, with one decision changed."""
+    from sklearn.compose import make_column_transformer
+    from sklearn.impute import SimpleImputer
+    from sklearn.linear_model import LogisticRegression
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+
+    scalers = {"standard": StandardScaler(), "min-max": MinMaxScaler()}
+    numbers = make_pipeline(SimpleImputer(strategy=gaps), scalers[scaler]) if gaps else "drop"
+    prepare = make_column_transformer(
+        (numbers, slice(2, 6)), (OneHotEncoder() if text else "drop", ["species", "island"])
+    )
+    return make_pipeline(prepare, classifier or LogisticRegression()).fit(table, y)
+
+
+ZEROS = "This model reads a gap as a measurement of 0. Could a penguin weigh nothing?"
+NO_TEXT = "This model does not use the text columns. Is 4.5 kg heavy for every kind of penguin?"
+TIMID = (
+    "This model is too timid: the penalty keeps its weights too small for the size of its "
+    "features. Is `C` small, or does your scaler squeeze the features into a narrow range?"
+)
+
+
+@exercise.slip(ZEROS)
+def zeros(table, y):
+    return fitted(table, y, gaps="constant")
+
+
+@exercise.slip(ZEROS)
+def zeros_and_no_text(table, y):
+    return fitted(table, y, gaps="constant", text=False)
+
+
+@exercise.slip(NO_TEXT)
+def medians_and_no_text(table, y):
+    return fitted(table, y, text=False)
+
+
+@exercise.slip(NO_TEXT)
+def means_and_no_text(table, y):
+    return fitted(table, y, gaps="mean", text=False)
+
+
+@exercise.slip(
+    "This model sees only the text columns. What happens to the columns that you do not list?"
+)
+def text_only(table, y):
+    return fitted(table, y, gaps=None)
+
+
+@exercise.slip(TIMID)
+def narrow_features(table, y):
+    return fitted(table, y, scaler="min-max")
+
+
+@exercise.slip(TIMID)
+def strong_penalty(table, y):
+    return fitted(table, y, classifier=LogisticRegression(C=0.1))
+
+
+@exercise.slip(TIMID)
+def stronger_penalty(table, y):
+    return fitted(table, y, classifier=LogisticRegression(C=0.01))
+
+
+@exercise.slip(
+    "This model gives probabilities of exactly 0 or 1 to penguins that it gets wrong. What does "
+    "log loss charge for those?"
+)
+def five_neighbours(table, y):
+    from sklearn.neighbors import KNeighborsClassifier
+
+    return fitted(table, y, classifier=KNeighborsClassifier())

@@ -1,0 +1,174 @@
+"""What notebook 2 says is what its cells compute."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.metrics import log_loss, roc_auc_score
+
+from devtools.references import code_exercises, notebook_with
+from labkit.checking.catalogue import find_catalogue
+from prose import Prose
+
+
+@pytest.fixture(scope="module")
+def prose():
+    return Prose("02_train_test_split")
+
+
+def test_every_number_is_held(prose):
+    for section in (splitting, weights, leaks, errors, thresholds, costs, ranking, penguins):
+        section(prose, prose.names)
+    prose.says("`{}_train_test_split.ipynb`", 2)
+    assert prose.unheld() == []
+
+
+def splitting(prose, n):
+    prose.says("Each of {} properties comes {} times", n.X.shape[1] / 3, 3)
+    prose.says("hold back {} of the rows", len(n.y_test) / len(n.y))
+    assert 100 < n.X[:, n.feature_names.index("mean area")].mean() < 1000
+    prose.says("smoothness is about {}.", n.X[:, n.feature_names.index("mean smoothness")].mean())
+    prose.says("already scores {}.", n.always_benign.score(n.X_test, n.y_test))
+    right = np.sum(n.our_model.predict(n.X_test) == n.y_test)
+    prose.says("with {} of {}, but", right, len(n.y_test))
+    assert n.our_model.score(n.X_train, n.y_train) > right / len(n.y_test)
+
+
+def weights(prose, n):
+    prose.says("Back to all {} features", n.X.shape[1])
+    prose.says("so {} is odds of {} to {}.", 0.8, 0.8 / (1 - 0.8), 1)
+    radius, compactness = map(n.feature_names.index, ["worst radius", "compactness error"])
+    prose.says("larger by {} multiplies the odds by {},", 2, n.odds_ratio(n.our_model, radius, 2))
+    # Malignant tumours have the larger compactness error, yet its weight points to benign.
+    assert n.X[n.y == 0, compactness].mean() > n.X[n.y == 1, compactness].mean()
+    assert n.odds_ratio(n.our_model, compactness, 0.01) < 1
+
+
+def leaks(prose, n):
+    prose.says("invent {} patients with {} features", *n.noise.shape)
+    prose.says("keeps the {} that", n.best_20.shape[1])
+    prose.says("A reports {}, and analyst B {}.", n.analyst_a.mean(), n.analyst_b.mean())
+    prose.says("B's {} would hold", n.analyst_b.mean())
+    prose.says("all {} rows, and so kept the {} that", *n.best_20.shape)
+
+    scaled_first, honest, leaky = n.StandardScaler().fit_transform(n.X), [], []
+    for seed in range(30):
+        X_train, X_test, y_train, y_test = n.split(scaled_first, n.y, seed)
+        leaky.append(n.LogisticRegression().fit(X_train, y_train).score(X_test, y_test))
+        honest.append(n.accuracy_with(seed))
+    gains = np.rint(np.subtract(leaky, honest) * len(n.y_test))
+    prose.says("deal the rows again, {} times", len(honest))
+    assert honest[1] < np.mean(honest)
+    prose.says("standardises all {} tumours", len(n.y))
+    prose.says("On {} of our {} splits", np.sum(gains == 0), len(gains))
+    assert set(gains) == {-1, 0, 1}
+
+
+def errors(prose, n):
+    matrix = (caught, missed), (alarms, _) = n.confusion(n.y_test, n.our_model.predict(n.X_test))
+    prose.says("misjudged {} test tumours", missed + alarms)
+    prose.says("{} of the {} errors are missed", missed, missed + alarms)
+    prose.says("recall is {} of {}, or {}.", caught, caught + missed, n.recall(matrix))
+    everyone = n.confusion(n.y_test, np.zeros_like(n.y_test))
+    prose.says("reach {} with no model", n.recall(everyone))
+    prose.says("precision of only {},", n.precision(everyone))
+
+
+def thresholds(prose, n):
+    assert_array_equal(n.our_model.predict(n.X) == 0, n.our_model.predict_proba(n.X)[:, 0] > 0.5)
+    prose.says("malignant passes {},", 0.5)
+    p, cuts = np.array([0.9, 0.7, 0.4, 0.2]), [0.8, 0.7, 0.5, 0.41, 0.4, 0.3, 0.2]
+    recalls = [np.mean(p >= cut) for cut in cuts]
+    prose.says("probabilities {}, {}, {} and {}.", *p)
+    prose.says("| Threshold | {} | {} | {} | {} | {} | {} | {} |", *cuts)
+    prose.says("| Recall | {} | {} | ? | ? | ? | ? | {} |", *recalls[:2], recalls[-1])
+    prose.says("needs a recall of {}.", 0.7)
+    prose.says("find that it is {}.", n.threshold(np.zeros(4), p, 0.7))
+
+    target, malignant = 0.98, n.p_test[n.y_test == 0]
+    assert n.chosen == n.threshold(n.y_train, n.p_train, target)
+    prose.says("asks for a recall of {}.", target)
+    prose.says("But why {}?", target)
+    assert np.mean(malignant >= n.chosen) < target
+    prose.says("with {} malignant tumours in the test set", len(malignant))
+    prose.says("worth {} points", 100 / len(malignant))
+
+
+def costs(prose, n):
+    cuts = np.array([0.5, 0.15, 0.05, 0.001])
+    missed = np.sum(n.p_train[n.y_train == 0, None] < cuts, axis=0)
+    alarms = np.sum(n.p_train[n.y_train == 1, None] >= cuts, axis=0)
+    prose.says("among {} malignant and {} benign", *np.bincount(n.y_train))
+    prose.says("| Threshold | {} | {} | {} | {} | |-", *cuts)
+    prose.says("| Missed | {} | {} | {} | {} |", *missed)
+    prose.says("| False alarms | {} | {} | {} | {} |", *alarms)
+
+    prose.says("accept {} false alarms", 50)
+    totals = 50 * missed + alarms
+    best = totals.argmin()
+    prose.says("cost {}, {}, {} and {}, so I choose {}:", *totals, cuts[best])
+    prose.says("gives {} false alarms and still misses {} cancer", alarms[best], missed[best])
+    prices = np.diff(alarms) / -np.diff(missed)
+    prose.says(
+        "({} for a number below {}, {} up to {}, {} up to {}, then {})",
+        *np.c_[cuts[:3], prices].ravel(),
+        cuts[3],
+    )
+
+
+def ranking(prose, n):
+    y, coin = n.y_train, np.full(len(n.y_train), 0.5)
+    assert [n.feature_names[1], n.feature_names[4]] == ["mean texture", "mean smoothness"]
+    prose.says("ranking has {}, and guessing has {}.", n.auc(y, 1 - y), n.auc(y, coin))
+    for p in (n.p_weak, n.p_bold):
+        prose.says("same AUC of {},", n.auc(y, p))
+        assert_allclose(n.auc(y, p), roc_auc_score(y == 0, p))
+    scores = [np.log(p / (1 - p)) for p in (n.p_weak, n.p_bold)]
+    prose.says("score multiplied by {}.", np.median(scores[1] / scores[0]))
+    near = np.abs(n.p_weak - 0.7) < 0.1
+    prose.says("gives {}, about {} really", 0.7, np.mean(y[near] == 0).round(1))
+    prose.says("Saying {} every time scores {},", 0.5, log_loss(y, coin))
+    prose.says("from {} to {} for the bold", log_loss(y == 0, n.p_weak), log_loss(y == 0, n.p_bold))
+
+
+def penguins(prose, n):
+    table = n.penguins
+    prose.says("describes {} penguins of {} species", len(table), table["species"].nunique())
+    prose.says("Fraser, {}]", 2014)
+    prose.says("blanked {} of the measurements", table.isna().to_numpy().sum())
+
+    assignment, _ = code_exercises()["fit_table"]
+    catalogue = find_catalogue(assignment.folder, None, "fit_table")
+    exercise, points = catalogue.exercises["fit_table"], catalogue.points["fit_table"]
+    prose.says("splits the penguins {} times", len(exercise.cases))
+    for number, level in enumerate(exercise.levels, 1):
+        accuracy = next(a for a in np.arange(1001) / 1000 if reaches(level, a, 0))
+        loss = next(x for x in np.arange(1000, 0, -1) / 1000 if reaches(level, 1, x))
+        row, limits = ("at most {} |", [accuracy, loss]) if loss < 1 else ("|", [accuracy])
+        prose.says(f"| {number} | at least {{}} | {row} {{}} |", *limits, level.share * points)
+        assert all(f"{limit:.2f}" in level.about for limit in limits)
+    assert n.plots.against_baselines.call_args.kwargs["full_marks"] == (accuracy, loss)
+    # The picture measures what the check measures.
+    measured = np.mean([case.expect for case in exercise.cases], axis=(0, 2))
+    assert_allclose(n.figures["yours"], measured, atol=1e-3)
+
+
+def reaches(level, accuracy, loss):
+    return level.holds([[np.array([accuracy]), np.array([loss])]])
+
+
+def test_the_borrowed_descent_finds_the_weights_of_notebook_1s(prose):
+    n = prose.names
+    w, b, _ = notebook_with("gradient_descent")["gradient_descent"](
+        n.two_features, n.y, np.zeros(2), 0.0, 5, 300
+    )
+    assert_allclose(np.append(*n.ours), [*w, b], atol=1e-4)
+    assert_allclose(np.append(*n.theirs), [*w, b], atol=1e-4)
+
+
+def test_the_penguins_caption_and_credit_are_true(prose):
+    table, is_male = prose.names.penguins, prose.names.is_male
+    means = table.groupby([is_male, "species"])[["body_mass_g", "bill_depth_mm"]].mean()
+    assert (means.loc[1] > means.loc[0]).all(axis=None)
+    gentoo, mass = table["species"] == "Gentoo", table["body_mass_g"]
+    assert mass[gentoo & (is_male == 0)].quantile(0.1) > mass[~gentoo & (is_male == 1)].median()
+    assert_array_equal(table.iloc[:, 2:6].isna(), np.random.default_rng(1).random((333, 4)) < 0.1)
