@@ -28,19 +28,19 @@ def splitting(prose, n):
     assert 100 < n.X[:, n.feature_names.index("mean area")].mean() < 1000
     prose.says("smoothness is about {}.", n.X[:, n.feature_names.index("mean smoothness")].mean())
     prose.says("already scores {}.", n.always_benign.score(n.X_test, n.y_test))
-    right = np.sum(n.our_model.predict(n.X_test) == n.y_test)
+    right = np.sum(n.trained.predict(n.X_test) == n.y_test)
     prose.says("with {} of {}, but", right, len(n.y_test))
-    assert n.our_model.score(n.X_train, n.y_train) > right / len(n.y_test)
+    assert n.trained.score(n.X_train, n.y_train) > right / len(n.y_test)
 
 
 def weights(prose, n):
     prose.says("Back to all {} features", n.X.shape[1])
     prose.says("so {} is odds of {} to {}.", 0.8, 0.8 / (1 - 0.8), 1)
     radius, compactness = map(n.feature_names.index, ["worst radius", "compactness error"])
-    prose.says("larger by {} multiplies the odds by {},", 2, n.odds_ratio(n.our_model, radius, 2))
+    prose.says("larger by {} multiplies the odds by {},", 2, n.odds_ratio(n.trained, radius, 2))
     # Malignant tumours have the larger compactness error, yet its weight points to benign.
     assert n.X[n.y == 0, compactness].mean() > n.X[n.y == 1, compactness].mean()
-    assert n.odds_ratio(n.our_model, compactness, 0.01) < 1
+    assert n.odds_ratio(n.trained, compactness, 0.01) < 1
 
 
 def leaks(prose, n):
@@ -64,7 +64,7 @@ def leaks(prose, n):
 
 
 def errors(prose, n):
-    matrix = (caught, missed), (alarms, _) = n.confusion(n.y_test, n.our_model.predict(n.X_test))
+    matrix = (caught, missed), (alarms, _) = n.confusion(n.y_test, n.trained.predict(n.X_test))
     prose.says("misjudged {} test tumours", missed + alarms)
     prose.says("{} of the {} errors are missed", missed, missed + alarms)
     prose.says("recall is {} of {}, or {}.", caught, caught + missed, n.recall(matrix))
@@ -74,7 +74,7 @@ def errors(prose, n):
 
 
 def thresholds(prose, n):
-    assert_array_equal(n.our_model.predict(n.X) == 0, n.our_model.predict_proba(n.X)[:, 0] > 0.5)
+    assert_array_equal(n.trained.predict(n.X) == 0, n.trained.predict_proba(n.X)[:, 0] > 0.5)
     prose.says("malignant passes {},", 0.5)
     p, cuts = np.array([0.9, 0.7, 0.4, 0.2]), [0.8, 0.7, 0.5, 0.41, 0.4, 0.3, 0.2]
     recalls = [np.mean(p >= cut) for cut in cuts]
