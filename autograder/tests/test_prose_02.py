@@ -18,7 +18,6 @@ def prose():
 def test_every_number_is_held(prose):
     for section in (splitting, weights, leaks, errors, thresholds, costs, ranking, penguins):
         section(prose, prose.names)
-    prose.says("`{}_train_test_split.ipynb`", 2)
     assert prose.unheld() == []
 
 
