@@ -1,6 +1,11 @@
 """A platform's sheet as the roster."""
 
+import csv
+import io
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from logreg_grader.errors import Refusal
 from logreg_grader.model import Student
@@ -85,3 +90,25 @@ def test_what_a_worksheet_cannot_tell_is_said(sheet):
 def test_a_brightspace_sheet_is_refused_by_name(sheet):
     with pytest.raises(Refusal, match="Brightspace"):
         sheet("OrgDefinedId,Lab Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#1,,#\n")
+
+
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=20),
+    st.sampled_from(",;"),
+)
+def test_any_name_is_left_as_it_was(tmp_path_factory, name, delimiter):
+    def text(grade):
+        out = io.StringIO()
+        csv.writer(out, delimiter=delimiter).writerows(
+            [
+                ["Student", "ID", "Section", "Lab (1)"],
+                ["Points Possible", "", "", "10.0"],
+                [name, "5", name, grade],
+            ]
+        )
+        return out.getvalue().encode()
+
+    (path := tmp_path_factory.getbasetemp() / "any.csv").write_bytes(text(""))
+    sheet = read_sheet(path)
+    sheet.set_grade(sheet.people[0], sheet.column(None, None), 2.5)
+    assert sheet.table.to_bytes() == text("2.50")
