@@ -131,8 +131,8 @@ def test_nothing_that_student_code_makes_reaches_the_feedback(room):
     room.hand_in(solved(FIRST, answers))
     room.grade()
     assert room.lost().keys() == answers.keys() - {"sigmoid"}
-    for text in (room.page(), room.report(), (room.course / "marks.csv").read_text()):
-        assert not re.search("LEAK|123457|1.2346", text)
+    for shown in (room.page(), room.report(), (room.course / "marks.csv").read_text()):
+        assert not re.search("LEAK|123457|1.2346", shown)
 
 
 def test_the_csv_files_keep_their_columns(term):

@@ -112,3 +112,11 @@ def test_any_name_is_left_as_it_was(tmp_path_factory, name, delimiter):
     sheet = read_sheet(path)
     sheet.set_grade(sheet.people[0], sheet.column(None, None), 2.5)
     assert sheet.table.to_bytes() == text("2.50")
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_blackboard_is_read_with_any_delimiter(delimiter, sheet):
+    text = 'Last Name,First Name,Username,"Lab [Total Pts: 20 Score] |7"\nEk,Bo,bo_ek,\n'
+    blackboard = sheet(text.replace(",", delimiter))
+    assert names(blackboard, "bo_ek") == ["Bo Ek"]
+    assert blackboard.column("lab", None).maximum == 20

@@ -80,7 +80,7 @@ class BlackboardSheet(Sheet):
 
     @classmethod
     def recognise(cls, table: Table) -> Self | None:
-        header = next((r for r in table.rows if any(map(_ASSIGNMENT.match, r.cells))), None)
+        header = next((r for r in table.rows if any(map(_ASSIGNMENT.match, r.cells[1:]))), None)
         if header is None:
             return None
         # The titles are translated, and the first four columns are these.

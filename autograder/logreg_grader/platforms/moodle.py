@@ -5,7 +5,6 @@ number too. Only the worksheet tells them apart, so a number alone never names a
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -53,8 +52,11 @@ def _student(name: str, number: str) -> Student:
 
 def _as_in_folder(name: str) -> str:
     """What is left of a name once Moodle has made it part of a file name."""
-    cleaned = re.sub(r"""[\x00-\x1f&<>"`|':\\/]""", "", name.replace("_", " "))
-    return unicodedata.normalize("NFC", cleaned)
+    return re.sub(r"""[\x00-\x1f&<>"`|':\\/]""", "", name.replace("_", " "))
+
+
+def _group_key(name: str) -> str:
+    return " ".join(_as_in_folder(name).split())
 
 
 def _words(name: str) -> tuple[str, ...]:
@@ -124,7 +126,7 @@ class MoodleSheet(Sheet):
         if student.platform != self.platform:
             return numbered
         if self.is_group(student):
-            members = self._groups[_as_in_folder(student.name).strip()]
+            members = self._groups[_group_key(student.name)]
             if len(names := {person.group for person in members}) > 1:
                 raise Refusal(f"{student.id} fits the groups {' and '.join(sorted(names))}.")
             return members
@@ -137,7 +139,7 @@ class MoodleSheet(Sheet):
             return False
         numbered = self._by_id.get(student.platform_id, [])
         is_participant = any(_words(student.name) in self._names(person) for person in numbered)
-        return not is_participant and _as_in_folder(student.name).strip() in self._groups
+        return not is_participant and _group_key(student.name) in self._groups
 
     def feedback_path(self, person: Person, uploads: Mapping[int, str]) -> str | None:
         # Moodle reads a participant's number here, also in a group assignment.
@@ -152,7 +154,7 @@ class MoodleSheet(Sheet):
 
     @cached_property
     def _groups(self) -> dict[str, list[Person]]:
-        return index_by((_as_in_folder(p.group).strip(), p) for p in self.people if p.group)
+        return index_by((_group_key(p.group), p) for p in self.people if p.group)
 
     def _names(self, person: Person) -> list[tuple[str, ...]]:
         return [_words(person.student.name), _words(self._participant(person.row)["word"])]

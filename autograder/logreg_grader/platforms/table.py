@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +22,8 @@ class Row:
 
     def __getitem__(self, column: int | None) -> str:
         """Empty for a column that the row, or the sheet, does not have."""
-        return "" if column is None or column >= len(self.cells) else self.cells[column].strip()
+        cell = "" if column is None or column >= len(self.cells) else self.cells[column]
+        return " ".join(unicodedata.normalize("NFC", cell).split())
 
     def columns(self, *titles: str) -> list[int]:
         wanted = {title.casefold() for title in titles}
