@@ -12,7 +12,10 @@ from logreg_grader.platforms.download import read_download
 from logreg_grader.platforms.registry import has_stable_id, may_be_group
 
 LAB_1, LAB_2 = (
-    json.dumps({"cells": [{"metadata": {"nbgrader": {"grade_id": name}}}]}) for name in "ab"
+    json.dumps(
+        {"cells": [{"metadata": {"nbgrader": {"grade_id": id_}}} for id_ in ("setup", name)]}
+    )
+    for name in "ab"
 )
 CANVAS = ["kim_101_5001_lab.ipynb", "de_la_cruz_LATE_102_5002_2_3_lab.ipynb"]
 MOODLE = [f"{who}_assignsubmission_file/lab.ipynb" for who in ("Ann Lee_7", "Bo Ek_8")]

@@ -12,7 +12,7 @@ from logreg_grader.model import Student
 from logreg_grader.platforms.base import Download, Upload, safe_id
 from logreg_grader.platforms.entries import Entry, unzip
 
-_FIRST_CELL_ID = re.compile(rb'"grade_id":\s*"([^"]*)"')
+_CELL_ID = re.compile(rb'"grade_id":\s*"([^"]*)"')
 _MOST_FILES_READ = 40
 
 
@@ -83,8 +83,9 @@ def authors(work: Sequence[Entry]) -> int:
 
 
 def _which_notebook(entry: Entry) -> bytes:
+    """Its first few cells' ids, since different notebooks may begin with the same set-up."""
     try:
-        found = _FIRST_CELL_ID.search(entry.read(MB))
+        ids = _CELL_ID.findall(entry.read(MB))
     except Unreadable:
-        found = None
-    return found[1] if found else entry.parts[-1].encode()
+        ids = []
+    return b" ".join(ids[:5]) or entry.parts[-1].encode()
