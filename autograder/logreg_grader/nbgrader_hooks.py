@@ -25,11 +25,12 @@ from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
 from logreg_grader.grading import Grading
 from logreg_grader.judge.pool import JudgePool
-from logreg_grader.sources import read_sources
 from logreg_grader.store.marked_notebook import MARKER_ONLY
+from logreg_grader.store.nbgrader_internals import allow_any_folder_name
 
 
 def install(config: Config) -> None:
+    allow_any_folder_name()
     release.configure(config)
     config.CourseDirectory.setdefault("ignore", [*CourseDirectory.ignore.default(), CHECKS, HIDDEN])
     config.GenerateAssignment.pre_convert_hook = prepare_release
@@ -49,14 +50,14 @@ def prepare_release(notebooks: list[str], **_: Any) -> None:
     """The same validation as `logreg handout`. Other notebooks in the folder are not released."""
     expect_usual_name(notebooks)
     with _refusals_told(), open_course(Path.cwd(), create=False) as course:
-        chosen = read_sources(course.root, course.config).named([Path(notebooks[0]).stem])
+        chosen = course.sources.named([Path(notebooks[0]).stem])
         prepare_handout(chosen, course.root, course.limits())
 
 
 def keep_public_files(notebooks: list[str], **_: Any) -> None:
     """In place of what nbgrader has copied, which depends on its settings, put what is public."""
     course, name = Course(Path.cwd()), Path(notebooks[0]).stem
-    (assignment,) = read_sources(course.root, course.config).named([name])
+    (assignment,) = course.sources.named([name])
     folder = course.root / CourseDirectory(config=course.config).release_directory / name
     for path in folder.iterdir():
         if path.is_dir():
@@ -88,13 +89,7 @@ class ConfinedAutograder(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **kw: Any) -> Any:
         which = resources["nbgrader"]
         with _refusals_told():
-            assignment = next(
-                (a for a in self._course.assignments if a.name == which["assignment"]), None
-            )
-            if assignment is None:
-                raise Refusal(
-                    f"There is no source/{which['assignment']}/{which['assignment']}.ipynb."
-                )
+            (assignment,) = self._course.sources.named([which["assignment"]])
             marked = self._course.notebook_path("autograded", which["student"], assignment)
             if Path(filename).resolve() != marked:
                 with locked(self._course.root):

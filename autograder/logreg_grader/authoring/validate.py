@@ -27,7 +27,7 @@ from logreg_grader.wording import words
 _CONSTANTS = ("None", "0", "1")
 
 
-def changed(assignments: Iterable[Assignment]) -> list[Assignment]:
+def _changed(assignments: Iterable[Assignment]) -> list[Assignment]:
     """Those that differ from the ones that come with logreg, which its own tests validate."""
     return [
         assignment
@@ -39,7 +39,7 @@ def changed(assignments: Iterable[Assignment]) -> list[Assignment]:
 
 def prepare_handout(assignments: Iterable[Assignment], root: Path, limits: Limits) -> None:
     """Record their checks, and refuse any that would mark unfairly."""
-    if untried := changed(assignments):
+    if untried := _changed(assignments):
         # Only the instructor's own code runs here.
         with closing(JudgePool(trusted=confine.obstacle() is not None)) as pool:
             visible = visible_files([root])

@@ -30,7 +30,6 @@ def handout(
     from logreg_grader.bundled_files import SOURCES
     from logreg_grader.course import Course, open_course
     from logreg_grader.files import write_whole
-    from logreg_grader.sources import read_sources
 
     if file.suffix.lower() not in (".zip", ".ipynb"):
         raise Refusal(f"A handout's name ends in .ipynb or .zip, unlike {file}.")
@@ -43,7 +42,7 @@ def handout(
             if course
             else Course(SOURCES.parent)
         )
-        chosen = read_sources(opened.root, opened.config).named(notebook or ["all"])
+        chosen = opened.sources.named(notebook or ["all"])
         if single and len(chosen) != 1:
             choices = " or ".join(f"--notebook {assignment.name}" for assignment in chosen)
             raise Refusal(f"{file} can hold one notebook. Say which: {choices}.")
