@@ -14,5 +14,5 @@ LABKIT = Path(str(files("labkit"))).resolve()
 
 def labkit_files() -> dict[str, bytes]:
     """By their paths in a handout."""
-    paths = sorted(path for path in LABKIT.rglob("*") if path.suffix in (".py", ".toml"))
+    paths = sorted(path for path in LABKIT.rglob("*") if path.suffix in (".py", ".toml", ".json"))
     return {f"labkit/{path.relative_to(LABKIT).as_posix()}": path.read_bytes() for path in paths}

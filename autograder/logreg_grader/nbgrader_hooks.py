@@ -18,8 +18,8 @@ from traitlets.config import Config
 
 from logreg_grader import release
 from logreg_grader.assignment import CHECKS, HIDDEN
+from logreg_grader.authoring.environment import labkit_for_students
 from logreg_grader.authoring.validate import prepare_handout
-from logreg_grader.bundled_files import labkit_files
 from logreg_grader.course import Course, locked, open_course
 from logreg_grader.errors import Refusal
 from logreg_grader.files import write_whole
@@ -64,7 +64,7 @@ def keep_public_files(notebooks: list[str], **_: Any) -> None:
             shutil.rmtree(path)
         elif path.suffix != ".ipynb":
             path.unlink()
-    for path_in_release, content in (labkit_files() | assignment.public_files).items():
+    for path_in_release, content in (labkit_for_students() | assignment.public_files).items():
         write_whole(folder / path_in_release, content)
 
 

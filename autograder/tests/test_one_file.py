@@ -14,7 +14,7 @@ from devtools.references import assignments
 from devtools.sample_class import solved
 from environments import environment, execute, text_of
 from logreg_grader.authoring.one_file import one_file
-from logreg_grader.bundled_files import labkit_files
+from logreg_grader.authoring.environment import labkit_for_students
 
 each_notebook = pytest.mark.parametrize("assignment", assignments(), ids=lambda a: a.name)
 
@@ -55,7 +55,7 @@ def test_it_is_small_and_folded_and_holds_only_what_is_public(assignment):
     packed = re.search(r'unpack_labkit\("(.*?)"', "".join(cell["source"]))[1]
     with zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))) as archive:
         held = {name: archive.read(name) for name in archive.namelist()}
-    assert held == labkit_files() | assignment.public_files
+    assert held == labkit_for_students() | assignment.public_files
 
 
 def test_a_students_own_file_of_the_same_name_is_left_alone(tmp_path):

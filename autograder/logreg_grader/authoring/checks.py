@@ -60,11 +60,13 @@ def write_recording(assignment: Assignment, exercises: dict[str, Any]) -> None:
     points = _points(assignment)
     blocks = [
         f'{json.dumps(name)}: {{"points": {points[name]}, "expected": [\n{lines(one["expected"])}\n'
-        f'], "slips": [\n{lines(one["slips"])}\n]}}'
+        f'], "slips": [\n{lines(one["slips"])}\n], "settings": {json.dumps(one.get("settings", {}))}}}'
         for name, one in exercises.items()
         if name in points
     ]
-    text = f'{{"inputs": "{_inputs(assignment)}", "exercises": {{\n' + ",\n".join(blocks) + "\n}}\n"
+    data = sorted(name for name in assignment.public_files if not name.startswith(f"{CHECKS}/"))
+    head = f'{{"inputs": "{_inputs(assignment)}", "files": {json.dumps(data)}, "exercises": {{\n'
+    text = head + ",\n".join(blocks) + "\n}}\n"
     write_whole(assignment.folder / RECORDING, text)
     assignment.reread_files()
 

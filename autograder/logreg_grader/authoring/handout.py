@@ -5,7 +5,8 @@ import zipfile
 from collections.abc import Mapping, Sequence
 
 from logreg_grader.assignment import Assignment
-from logreg_grader.bundled_files import ROOT, labkit_files
+from logreg_grader.authoring.environment import labkit_for_students
+from logreg_grader.bundled_files import ROOT
 from logreg_grader.errors import Refusal
 
 FOLDER = "logreg-lab"
@@ -18,7 +19,7 @@ _COPIED = {
 
 
 def handout_zip(assignments: Sequence[Assignment]) -> bytes:
-    beside = labkit_files()
+    beside = labkit_for_students()
     for assignment in assignments:
         beside[f"{assignment.name}.ipynb"] = assignment.release_text.encode()
         for name, content in assignment.public_files.items():

@@ -9,9 +9,9 @@ import nbformat
 from nbgrader.utils import compute_checksum
 
 from logreg_grader.assignment import CHECKS, Assignment
+from logreg_grader.authoring.environment import labkit_for_students
 from logreg_grader.authoring.handout import zipped
 from logreg_grader.authoring.unpack import unpack_labkit
-from logreg_grader.bundled_files import labkit_files
 from logreg_grader.errors import Refusal, Unreadable
 from logreg_grader.files import MB
 from logreg_grader.release import STAMP, stamp
@@ -33,7 +33,7 @@ def one_file(assignment: Assignment) -> str:
 
 
 def _set_up_cell(assignment: Assignment) -> str:
-    packed = zipped(labkit_files() | assignment.public_files)
+    packed = zipped(labkit_for_students() | assignment.public_files)
     if len(packed) > MAX_PACKED_MB * MB:
         raise Refusal(
             f"The files of {assignment.name} pack to more than {MAX_PACKED_MB} MB, which is too "

@@ -18,8 +18,11 @@ from traitlets.config import Config
 
 from labkit.checking.attempt import quietly
 from labkit.checking.catalogue import FOLDER, import_exercises
-from labkit.checking.compare import Trial, fingerprint
+from labkit.checking.compare import Trial, Trials, has_labels, unpacked
 from labkit.checking.exercise import Exercise, Slip
+from labkit.checking.probing.program import Program
+from labkit.checking.probing.settings import needed_settings
+from labkit.checking.slips import fingerprint
 from logreg_grader.errors import Refusal
 
 
@@ -45,21 +48,33 @@ def record_notebook(cells: list[tuple[str, str]], settings: str) -> dict[str, An
                 raise Refusal(
                     f"the answer cell {name} defines no function {name}. {error_in_cell or ''}"
                 )
-            recorded[name] = _record(exercises[name], shell.user_ns)
+            recorded[name] = _record(exercises[name], shell.user_ns, list(exercises))
         elif name in exercises:
             recorded[name] = {"expected": [], "slips": []}
     return recorded
 
 
-def _record(exercise: Exercise, notebook: dict[str, Any]) -> dict[str, Any]:
+def _record(exercise: Exercise, notebook: dict[str, Any], others: list[str]) -> dict[str, Any]:
     _require_sound(exercise)
-    cases = []
-    for trial in _trials(exercise, notebook[exercise.name], f"the solution of {exercise.name}"):
-        values = _rounded([part.tolist() for part in trial.got], 12)
-        cases.append(replace(trial.case, expect=values if len(values) > 1 else values[0]))
-    exercise = replace(exercise, cases=cases)
+    solution = notebook[exercise.name]
+    trials = _trials(exercise, solution, f"the solution of {exercise.name}")
+    exercise = replace(exercise, cases=[replace(t.case, expect=_expected(t)) for t in trials])
+    # A measured exercise leaves the settings to the student.
+    program = None if exercise.is_measured else Program.of(solution, others)
     slips = [_record_slip(exercise, slip, notebook) for slip in exercise.slips]
-    return {"expected": [case.expect for case in cases], "slips": slips}
+    return {
+        "expected": [case.expect for case in exercise.cases],
+        "slips": slips,
+        "settings": needed_settings(Trials(exercise, solution), program) if program else {},
+    }
+
+
+def _expected(trial: Trial) -> Any:
+    """As JSON. A dict or a pandas object keeps its labels."""
+    values = []
+    for item, part in zip(unpacked(trial.exercise, trial.attempt.value), trial.got, strict=True):
+        values.append(dict(part.tolist()) if has_labels(item) else part.tolist())
+    return _rounded(values if len(values) > 1 else values[0], 12)
 
 
 def _require_sound(exercise: Exercise) -> None:
@@ -78,6 +93,7 @@ def _require_sound(exercise: Exercise) -> None:
             levels != sorted(levels) or not 1 <= levels[0] <= levels[-1] <= len(shares),
             "list the cases in the order of their levels, which count from 1",
         ),
+        (not exercise.cases[0].graded, "the first case must be graded"),
         (isinstance(exercise.hints, str), "`hints` is a list"),
     ]:
         if broken:
@@ -85,15 +101,15 @@ def _require_sound(exercise: Exercise) -> None:
 
 
 def _trials(exercise: Exercise, function: Callable[..., Any], who: str) -> list[Trial]:
-    trials = [Trial.run(exercise, case, function) for case in exercise.cases]
+    trials = list(Trials(exercise, function))
     for trial in trials:
         if failure := trial.attempt.failure:
             raise Refusal(f"{who} fails on {trial.case.about}: {failure.kind}: {failure.message}")
         if not trial.got:
             raise Refusal(
                 f"on {trial.case.about}, {who} does not return {', '.join(exercise.parts)} as "
-                "numbers or arrays. Name several results with `parts`; turn any other kind of "
-                "result into numbers with `observe`."
+                "numbers, text, arrays, a dict or a pandas object. Name several results with "
+                "`parts`; turn any other kind of result into numbers with `observe`."
             )
     return trials
 
@@ -103,7 +119,7 @@ def _record_slip(exercise: Exercise, slip: Slip, notebook: dict[str, Any]) -> di
     assert isinstance(code, FunctionType)
     names = {**notebook, **code.__globals__}
     function = FunctionType(code.__code__, names, None, code.__defaults__, code.__closure__)
-    trials = [Trial.run(exercise, case, function) for case in exercise.cases]
+    trials = list(Trials(exercise, function))
     if not (sample := fingerprint(trials)):
         failure = next(filter(None, (trial.attempt.failure for trial in trials)), None)
         seen = f"raises {failure.kind}: {failure.message}" if failure else "gives no wrong value"

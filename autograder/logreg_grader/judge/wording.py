@@ -24,18 +24,16 @@ class Wording:
     def mark(self, verdict: Verdict) -> Mark:
         if verdict.failure:
             failure = self._vetted(verdict.failure)
-            headline = failure.kind + verdict.headline.removeprefix(verdict.failure.kind)
+            headline = replace(
+                verdict.headline, arguments=(failure.kind, *verdict.headline.arguments[1:])
+            )
             verdict = replace(verdict, failure=failure, headline=headline)
-        finding = verdict.finding
-        if finding and finding.name == "uses-global" and not self._quotes_source(finding.question):
-            verdict = replace(verdict, finding=None)
-        status: Status = "failed" if verdict.status == "waiting" else verdict.status
-        return Mark(
-            status,
-            0,
-            (Message("stored.sentence", (verdict.summary,)),),
-            Message("stored.sentence", (verdict.finding.question,)) if verdict.finding else None,
-        )
+        found = verdict.diagnosis
+        if found and found.key == "notebook-variable" and not self._is_word(found.arguments[0]):
+            verdict = replace(verdict, diagnosis=None)
+        status: Status = "failed" if verdict.status in ("waiting", "doubtful") else verdict.status
+        hint = tuple(Message(f"check.{said.key}", said.arguments) for said in verdict.messages)
+        return Mark(status, 0, hint, hint[-1] if verdict.diagnosis else None)
 
     def _vetted(self, failure: Failure) -> Failure:
         known = failure.kind in _LIBRARY_ERRORS or isinstance(
@@ -47,9 +45,8 @@ class Wording:
         kind = failure.kind if known else "An error"
         return Failure(kind, "", failure.line_number, failure.line[:200] if placed else "")
 
-    def _quotes_source(self, question: str) -> bool:
-        quoted = question[question.index("`") + 1 : question.rindex("`")].split("` and `")
-        return set(quoted) <= set(re.findall(r"\w+", self._source))
+    def _is_word(self, name: object) -> bool:
+        return name in re.findall(r"\w+", self._source)
 
 
 def stopped_mark(stopped: Stopped, seconds: float) -> Mark:

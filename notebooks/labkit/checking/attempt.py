@@ -1,18 +1,20 @@
 """Calling a student's function, and recording what it did."""
 
 import copy
-import io
 import linecache
+import random
+import re
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from labkit.checking.exercise import Exercise
+from labkit.checking.exercise import Case, Exercise
+from labkit.checking.prints import FirstLines
 
 
 @dataclass(frozen=True)
@@ -36,62 +38,79 @@ class Failure:
                 number, line, cell = frame_line, linecache.getline(file, frame_line), file
         if isinstance(error, SyntaxError):
             number, line = error.lineno or 0, error.text or ""
-        return cls(type(error).__name__, str(error)[:1000], number, line.strip())
+        message = str(error)
+        # Cross-validation quotes the whole traceback of a fit that failed. Its end is the cause.
+        if causes := re.findall(r"\n[\w.]+Error: (.*)", message):
+            message = f"{message.strip().splitlines()[0]} {causes[-1]}"
+        return cls(type(error).__name__, message[:1000], number, line.strip())
 
 
 @dataclass(frozen=True)
 class Attempt:
+    # What is compared: what came back, or what the exercise's `observe` made of it.
     value: Any = None
     failure: Failure | None = None
     changed_arguments: tuple[str, ...] = ()
-
-
-class _Sink(io.TextIOBase):
-    def write(self, text: str) -> int:
-        return len(text)
+    printed: str = ""
+    returned: Any = None
 
 
 @contextmanager
-def quietly() -> Iterator[None]:
-    """Drop prints and warnings: neither makes an answer wrong."""
-    sink: Any = _Sink()
+def quietly() -> Iterator[FirstLines]:
+    """Hold back prints and warnings: neither makes an answer wrong."""
+    printed: Any = FirstLines()
     with (
-        redirect_stdout(sink),
-        redirect_stderr(sink),
+        redirect_stdout(printed),
+        redirect_stderr(printed),
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
     ):
-        yield
+        yield printed
 
 
-def attempt(
-    exercise: Exercise,
-    function: Callable[..., Any],
-    arguments: Mapping[str, Any],
-    then: Sequence[Any] = (),
-    withheld: Mapping[str, Any] | None = None,
-) -> Attempt:
-    given = copy.deepcopy(dict(arguments))
+@contextmanager
+def seeded() -> Iterator[None]:
+    """Random numbers repeat within the block, and go on after it as if it had not run."""
+    states = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
     try:
-        with quietly():
-            value = function(*given.values())
-            if then:
-                function(*copy.deepcopy(then))
+        yield
+    finally:
+        random.setstate(states[0])
+        np.random.set_state(states[1])
+
+
+def attempt(exercise: Exercise, function: Callable[..., Any], case: Case) -> Attempt:
+    given = copy.deepcopy(dict(case.arguments))
+    value = returned = None
+    # A measured model must reach the same level in the self-check and in grading.
+    with quietly() as printed, seeded() if exercise.is_measured else nullcontext():
+        try:
+            value = returned = function(*given.values())
+            if case.then:
+                function(*copy.deepcopy(case.then))
             if exercise.observe and value is not None:
-                seen, unseen = copy.deepcopy((list(arguments.values()), dict(withheld or {})))
+                seen, unseen = copy.deepcopy((list(case.arguments.values()), dict(case.withheld)))
                 value = exercise.observe(value, *seen, **unseen)
-    except (Exception, SystemExit) as error:
-        return Attempt(failure=Failure.of(error))
-    changed = tuple(
-        name
-        for name, original in arguments.items()
-        if isinstance(original, np.ndarray | list) and not np.array_equal(original, given[name])
-    )
+        except (Exception, SystemExit) as error:
+            return Attempt(None, Failure.of(error), (), printed.text(), returned)
+    changed = tuple(name for name, old in case.arguments.items() if _differs(old, given[name]))
     # A copy, because a function may hand out the same list again on its next call.
-    return Attempt(_snapshot(value), changed_arguments=changed)
+    return Attempt(_snapshot(value), None, changed, printed.text(), returned)
+
+
+def _differs(old: Any, new: Any) -> bool:
+    if isinstance(old, np.ndarray):
+        return old.shape != new.shape or old.tobytes() != new.tobytes()
+    if isinstance(old, list):
+        return len(old) != len(new) or any(map(_differs, old, new))
+    if hasattr(old, "equals"):
+        return not old.equals(new)
+    return isinstance(old, int | float | str) and old is not new and bool(np.any(old != new))
 
 
 def _snapshot(value: Any) -> Any:
     if type(value) in (list, tuple):
         return [_snapshot(item) if len(value) < 10 else item for item in value]
-    return value.copy() if isinstance(value, np.ndarray) else value
+    return value.copy() if type(value) in (np.ndarray, dict) else value

@@ -7,11 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from IPython.core.getipython import get_ipython
+
 from labkit.checking.catalogue import Catalogue, find_catalogue
 from labkit.checking.display import first_line, show, show_verdict
 from labkit.checking.exercise import Case, Exercise
 from labkit.checking.levels import level_lines, with_level
 from labkit.checking.outside_names import outside_names
+from labkit.checking.probing.cell_history import CellHistory
+from labkit.checking.sentence import Sentence, say
 from labkit.checking.verdict import CheckFailed, Verdict, assess
 
 _KEY = "__labkit__"
@@ -60,14 +64,30 @@ class Checker:
 
     def verdict(self, name: str) -> Verdict:
         exercise = self.exercise(name)
-        verdict = with_level(assess(exercise, self._names, self.exercises(name)), exercise)
+        verdict = assess(exercise, self._names, self.exercises(name), _is_grading())
+        verdict = with_level(verdict, exercise)
         usable = verdict.status == "passed" or verdict.share
         self._passed[name] = self._definitions(name) if usable else []
         return verdict
 
+    def self_check(self, name: str, with_causes: bool = True) -> tuple[Verdict, list[Sentence]]:
+        """The verdict for the student's own eyes, and what explains it."""
+        # Grading never comes here, so it need not import these.
+        from labkit.checking.probing.explain import explain
+        from labkit.checking.probing.promise import doubts
+
+        verdict, exercises = self.verdict(name), list(self.exercises(name))
+        said = explain(verdict, exercises) if with_causes else []
+        if verdict.trials and not verdict.trial:
+            doubted = doubts(verdict.trials, exercises, self._catalogue(name).files)
+            if doubted and verdict.status == "passed":
+                verdict = replace(verdict, status="doubtful", headline=say("doubtful"))
+            said += doubted
+        return verdict, said
+
     def hidden_verdict(self, name: str, cases: Sequence[Case]) -> Verdict:
         base = self.exercises(name).get(name, Exercise(name))
-        exercise = replace(base, cases=cases, slips=[], variations={})
+        exercise = replace(base, cases=cases, slips=[])
         return with_level(assess(exercise, self._names, {}), exercise)
 
     def is_usable(self, name: str) -> bool:
@@ -97,6 +117,7 @@ class Checker:
 def load(assignment: str, home: str | Path = ".") -> None:
     """Use the checks of this assignment, which lie under `home`."""
     Checker(sys._getframe(1).f_globals, Path(home), assignment)
+    CellHistory.follow(get_ipython())
 
 
 def check(name: str, *cases: Case) -> float | None:
@@ -108,10 +129,10 @@ def check(name: str, *cases: Case) -> float | None:
     if cases:
         checker.use_cases(name, cases)
     checker.shortfall = None
-    verdict, exercise = checker.verdict(name), checker.exercise(name)
-    if os.environ.get("NBGRADER_EXECUTION"):
-        return checker.require(verdict)
-    show_verdict(verdict, exercise.hints, level_lines(verdict, exercise))
+    if _is_grading():
+        return checker.require(checker.verdict(name))
+    exercise, (verdict, explanation) = checker.exercise(name), checker.self_check(name)
+    show_verdict(verdict, explanation, exercise.hints, level_lines(verdict, exercise))
     return None
 
 
@@ -160,10 +181,15 @@ def ready(*names: str) -> bool:
 
 def progress(*names: str) -> None:
     """Run the checks of these exercises afresh, and list the results."""
-    verdicts = list(map(_checker().verdict, names))
+    checker = _checker()
+    verdicts = [checker.self_check(name, with_causes=False)[0] for name in names]
     passed = sum(verdict.status == "passed" for verdict in verdicts)
     lines = [f"{passed} of {len(names)} exercises pass their checks.", *map(first_line, verdicts)]
     show(lines, "passed" if passed == len(names) else "waiting")
+
+
+def _is_grading() -> bool:
+    return bool(os.environ.get("NBGRADER_EXECUTION"))
 
 
 def _checker() -> Checker:

@@ -4,7 +4,7 @@ import importlib
 import json
 import sys
 import uuid
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import chdir
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -22,6 +22,8 @@ class Catalogue:
 
     exercises: Mapping[str, Exercise]
     points: Mapping[str, float]
+    # The data files that lie beside the notebook, in grading too. None if that is not known.
+    files: Collection[str] | None = None
 
 
 def find_catalogue(home: Path, assignment: str | None, exercise: str) -> Catalogue:
@@ -62,7 +64,8 @@ def import_exercises(home: Path, folder: Path) -> dict[str, Exercise]:
 
 @lru_cache(maxsize=32)
 def _read_catalogue(home: Path, folder: Path, _version: object) -> Catalogue:
-    recorded = json.loads((folder / RECORDING).read_bytes())["exercises"]
+    recording = json.loads((folder / RECORDING).read_bytes())
+    recorded = recording["exercises"]
     exercises = {}
     for name, exercise in import_exercises(home, folder).items():
         if name in recorded and len(recorded[name]["expected"]) == len(exercise.cases):
@@ -71,5 +74,7 @@ def _read_catalogue(home: Path, folder: Path, _version: object) -> Catalogue:
                 exercise,
                 cases=[replace(case, expect=expect) for case, expect in pairs],
                 slips=[Slip(**slip) for slip in recorded[name]["slips"]],
+                settings=recorded[name].get("settings", {}),
             )
-    return Catalogue(exercises, {name: recorded[name]["points"] for name in exercises})
+    points = {name: recorded[name]["points"] for name in exercises}
+    return Catalogue(exercises, points, recording.get("files"))

@@ -2,49 +2,58 @@
 
 import html
 import re
-import reprlib
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 from IPython.display import display
 
 from labkit.checking.compare import Trial
+from labkit.checking.describe import as_text
+from labkit.checking.sentence import Sentence, say
 from labkit.checking.verdict import Verdict
 
 _LOOKS = {
     "passed": ("✓", "#009e73"),
+    "doubtful": ("!", "#e69f00"),
     "failed": ("✗", "#d55e00"),
     "error": ("✗", "#d55e00"),
     "unanswered": ("○", "#888888"),
     "waiting": ("○", "#888888"),
 }
+_BLOCK = '<pre style="margin:.5em 0;white-space:pre;overflow-x:auto">{}</pre>'
 
 
 def first_line(verdict: Verdict) -> str:
-    return f"{_LOOKS[verdict.status][0]} {verdict.name}: {verdict.headline}"
+    headline = str(verdict.headline)
+    # After the colon, only a name keeps its capital.
+    if not verdict.failure:
+        headline = headline[0].lower() + headline[1:]
+    return f"{_LOOKS[verdict.status][0]} {verdict.name}: {headline}"
 
 
-def show_verdict(verdict: Verdict, hints: Sequence[str], level_lines: Sequence[str] = ()) -> None:
-    lines, facts = [first_line(verdict)], []
+def show_verdict(
+    verdict: Verdict,
+    explanation: Sequence[Sentence],
+    hints: Sequence[str],
+    level_lines: Sequence[str],
+) -> None:
+    lines, facts, printed = [first_line(verdict)], [], ""
     if trial := verdict.trial:
-        facts = _facts(trial)
-        if (
-            len(trial.got) == 1
-            and trial.wrong_parts
-            and trial.got[0].ndim == trial.expected[0].ndim == 0
-        ):
+        facts, printed = _facts(trial), trial.attempt.printed
+        is_one_number = len(trial.got) == 1 and trial.got[0].ndim == trial.expected[0].ndim == 0
+        if is_one_number and trial.wrong_parts and trial.has_numbers:
             expected, got = _apart(float(trial.expected[0]), float(trial.got[0]))
-            lines = [f"✗ {verdict.name}: expected {expected} on {trial.case.about}, got {got}."]
+            lines = [f"✗ {verdict.name}: {say('expected-got', expected, trial.case.about, got)}"]
             facts = facts[: len(trial.case.arguments)]
+    elif verdict.trials and verdict.status == "failed":
+        printed = verdict.trials.trial(0).attempt.printed
     if failure := verdict.failure:
         if failure.line:
-            lines.append(f"  Line {failure.line_number}: `{failure.line}`")
-        lines.append(f"  {failure.kind}: {failure.message.strip().partition(chr(10))[0][:300]}")
-    if finding := verdict.finding:
-        lines.append("  " + f"{finding.evidence} {finding.question}".strip())
-    lines += level_lines
-    show(lines, verdict.status, facts, hints if verdict.status not in ("passed", "waiting") else ())
+            lines.append(f"  {say('line', failure.line_number, failure.line)}")
+        lines.append(f"  {failure.kind}: {_shortened(failure.message)}")
+    lines += [f"  {sentence}" for sentence in explanation]
+    needs_hints = verdict.status in ("failed", "error", "unanswered")
+    show([*lines, *level_lines], verdict.status, facts, hints if needs_hints else (), printed)
 
 
 def show(
@@ -52,6 +61,7 @@ def show(
     status: str = "waiting",
     facts: Sequence[tuple[str, str]] = (),
     hints: Sequence[str] = (),
+    printed: str = "",
 ) -> None:
     width = max((len(label) for label, _ in facts), default=0)
     table = [
@@ -60,8 +70,10 @@ def show(
     ]
     body = "".join(f"<div>{_markup(line.strip())}</div>" for line in lines)
     if table:
-        body += '<pre style="margin:.5em 0;white-space:pre;overflow-x:auto">'
-        body += html.escape("\n".join(table)) + "</pre>"
+        body += _BLOCK.format(html.escape("\n".join(table)))
+    if printed:
+        body += f"<div>{say('printed')}</div>{_BLOCK.format(html.escape(printed))}"
+        table += [f"  {say('printed')}", *(f"    {line}" for line in printed.splitlines())]
     for number, hint in enumerate(hints, 1):
         body += f'<details><summary style="cursor:pointer">Hint {number}</summary>{_markup(hint)}'
     body += "</details>" * len(hints)
@@ -78,21 +90,21 @@ def _markup(text: str) -> str:
 
 
 def _facts(trial: Trial) -> list[tuple[str, str]]:
-    facts = [(name, _text(value)) for name, value in trial.case.arguments.items()]
+    facts = [(name, as_text(value)) for name, value in trial.case.arguments.items()]
     named = len(trial.exercise.parts) > 1 or trial.exercise.observe
     for part in trial.wrong_parts[:2]:
         label = f" {trial.exercise.parts[part]}" if named else ""
         expected, got = trial.expected[part], trial.got[part]
-        facts += [(f"expected{label}", _text(expected)), (f"got{label}", _text(got))]
-        if expected.shape == got.shape and expected.size > 8:
+        facts += [(f"expected{label}", as_text(expected)), (f"got{label}", as_text(got))]
+        if expected.shape == got.shape and expected.size > 8 and trial.has_numbers:
             place = np.unravel_index(np.argmax(np.abs(got - expected)), got.shape)
             wanted, found = _apart(expected[place], got[place])
             facts.append(("furthest off", f"at {list(map(int, place))}: {found}, not {wanted}"))
     if not trial.got and not trial.exercise.is_measured:
         labels = [f" {part}" if named else "" for part in trial.exercise.parts]
-        facts += [(f"expected{n}", _text(e)) for n, e in zip(labels, trial.expected, strict=True)]
+        facts += [(f"expected{n}", as_text(e)) for n, e in zip(labels, trial.expected, strict=True)]
         if not trial.attempt.failure:
-            facts.append(("got", reprlib.repr(trial.attempt.value)))
+            facts.append(("got", as_text(trial.attempt.value)))
     return facts
 
 
@@ -102,16 +114,7 @@ def _apart(expected: float, got: float) -> tuple[str, str]:
     return f"{expected:.{digits}g}", f"{got:.{digits}g}"
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, np.ndarray):
-        return repr(value)
-    text = np.array2string(
-        value,
-        separator=", ",
-        threshold=18,
-        edgeitems=2 if value.ndim > 1 else 4,
-        max_line_width=200,
-        formatter={"float_kind": lambda number: f"{number:.6g}"},
-    )
-    text = " ".join(text.split())
-    return f"{text}   shape {value.shape}" if value.ndim else text
+def _shortened(message: str) -> str:
+    """A library's message may go on to print an array, or a page of advice."""
+    first = message.strip().partition("\n")[0]
+    return first if len(first) <= 400 else f"{first[:400]} ..."

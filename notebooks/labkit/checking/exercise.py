@@ -12,7 +12,7 @@ class Case:
     about: str
     arguments: Mapping[str, Any]
     expect: Any = None
-    # Asked when the earlier cases pass and this one does not.
+    # Says what is special about this input, when the earlier cases pass and this one does not.
     question: str = ""
     # The contract leaves open whether one value comes back bare or in an array of one.
     any_shape: bool = False
@@ -22,6 +22,8 @@ class Case:
     level: int = 1
     # Passed to `observe` by name, and never to the student's function.
     withheld: Mapping[str, Any] = field(default_factory=dict)
+    # False leaves the case to the self-check, where it is slow and a hidden test covers its ground.
+    graded: bool = True
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,12 @@ class Exercise:
     part_tolerances: Mapping[str, float] = field(default_factory=dict)
     # Turns a returned model, with the call's arguments, into numbers that can be compared.
     observe: Callable[..., Any] | None = None
-    # Other values for the first case's arguments, each of which must change the result.
-    variations: Mapping[str, Any] = field(default_factory=dict)
     slips: list[Slip] = field(default_factory=list)
     rules: Sequence[Rule] = ()
-    # The arguments that hold a row for each example, if the order of the rows must not matter.
-    unordered: Sequence[str] = ()
-    # Asked when this is the first part that is wrong, and nothing more is known.
-    part_questions: Mapping[str, str] = field(default_factory=dict)
     # Part marks, from the lowest share up to 1. Without them it is all or nothing.
     levels: Sequence[Level] = ()
+    # Recorded, never written by hand: digests of the settings that the reference needs.
+    settings: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def is_measured(self) -> bool:

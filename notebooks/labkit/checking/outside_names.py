@@ -1,37 +1,90 @@
-"""Which of the notebook's names a function reads. Used to explain a failure, never to mark."""
+"""What a function takes from the notebook around it. Used to explain, never to mark."""
 
 import dis
+import linecache
+from ast import PyCF_ALLOW_TOP_LEVEL_AWAIT
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
-
-import numpy as np
 
 
 def outside_names(function: Any) -> dict[str, str]:
-    """Map each such name to "function" or "data", following calls into the notebook's helpers."""
+    """The notebook's "function"s that it calls, and the "data" that it reads from other cells."""
     if not isinstance(function, FunctionType):
         # The grader's stand-in for a function in another process brings its own list.
         return dict(getattr(function, "outside_names", {}))
-    found: dict[str, str] = {}
-    waiting = [function.__code__]
-    while waiting:
-        for name in _globals_read(waiting.pop()):
-            value = function.__globals__.get(name)
-            if name in found or value is function:
-                continue
-            if isinstance(value, FunctionType) and value.__module__ == function.__module__:
-                found[name] = "function"
-                waiting.append(value.__code__)
-            elif isinstance(value, np.ndarray | list):
-                found[name] = "data"
+    found = {}
+    for name, value in names_read(function).items():
+        if _is_from_notebook(value, function):
+            found[name] = "function"
+        elif _is_data(value) and name not in names_set(cell_of(function)):
+            found[name] = "data"
     return found
 
 
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for instruction in dis.get_instructions(code):
-        if instruction.opname == "LOAD_GLOBAL":
-            yield instruction.argval
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_read(constant)
+def names_read(function: Any) -> dict[str, Any]:
+    """The notebook's names and their values, following calls into its functions and classes."""
+    return {
+        name: function.__globals__[name]
+        for name in _operands(function, "LOAD_GLOBAL")
+        if function.__globals__.get(name, function) is not function
+    }
+
+
+def packages_used(function: Any) -> set[str]:
+    modules = set(_operands(function, "IMPORT_NAME"))
+    for value in names_read(function).values():
+        if isinstance(value, ModuleType):
+            modules.add(value.__name__)
+        elif not _is_from_notebook(value, function):
+            modules.add(getattr(value, "__module__", None) or type(value).__module__)
+    return {module.partition(".")[0] for module in modules} - {function.__module__}
+
+
+def names_set(source: str) -> set[str]:
+    """Those that a cell sets at its top level."""
+    try:
+        code = compile(source, "<cell>", "exec", PyCF_ALLOW_TOP_LEVEL_AWAIT)
+    except (SyntaxError, ValueError):
+        return set()
+    return {i.argval for i in dis.get_instructions(code) if i.opname in _STORES}
+
+
+def cell_of(function: FunctionType) -> str:
+    return "".join(linecache.getlines(function.__code__.co_filename))
+
+
+_STORES = ("STORE_NAME", "STORE_GLOBAL")
+
+
+def _operands(function: Any, operation: str) -> Iterator[str]:
+    waiting, visited = list(_codes(function)) if isinstance(function, FunctionType) else [], set()
+    while waiting:
+        code = waiting.pop()
+        if code in visited:
+            continue
+        visited.add(code)
+        waiting += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+        for instruction in dis.get_instructions(code):
+            if instruction.opname == operation:
+                yield instruction.argval
+            if instruction.opname == "LOAD_GLOBAL":
+                value = function.__globals__.get(instruction.argval)
+                waiting += _codes(value) if _is_from_notebook(value, function) else ()
+
+
+def _codes(value: Any) -> Iterator[CodeType]:
+    for item in vars(value).values() if isinstance(value, type) else [value]:
+        if isinstance(item, FunctionType):
+            yield item.__code__
+
+
+def _is_from_notebook(value: Any, function: FunctionType) -> bool:
+    return isinstance(value, FunctionType | type) and value.__module__ == function.__module__
+
+
+def _is_data(value: Any) -> bool:
+    """An array, a list, a table or a model."""
+    kind = type(value)
+    is_array = hasattr(kind, "shape") and hasattr(kind, "__len__")
+    return is_array or kind is list or hasattr(kind, "fit")

@@ -1,131 +1,116 @@
-"""Slips that show as a simple relation between what came back and what was expected."""
+"""Slips that show as an exact relation between what came back and what was expected."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
-from labkit.checking.compare import Trial, close
-from labkit.checking.finding import Finding
-from labkit.datasets import Array
+from labkit.checking.compare import Part, Trial, Trials, close
+from labkit.checking.sentence import Sentence, say
 
-# Each gives the factor from the number of examples and the number of features.
-_FACTORS: list[tuple[str, Callable[[int, int], float], str]] = [
-    ("missing-mean", lambda m, n: m, "Is this a sum or a mean?"),
-    ("divided-twice", lambda m, n: 1 / m, "Do you divide a mean by the number of examples again?"),
-    ("wrong-divisor", lambda m, n: m / n, "Do you divide by the number of features, not examples?"),
-    ("wrong-divisor", lambda m, n: 1 / n, "Do you divide by the size of X, not its rows?"),
-    ("wrong-divisor", lambda m, n: m / max(m - 1, 1), "Do you divide by m - 1, not by m?"),
-    ("wrong-divisor", lambda m, n: m / (m + 1), "Do you divide by m + 1, not by m?"),
-    ("wrong-divisor", lambda m, n: 0.5, "It is half what it should be. Is there a stray 1/2?"),
-    ("doubled", lambda m, n: 2, "It is twice what it should be. Is there a stray 2?"),
-    ("percent", lambda m, n: 100, "Is this a percentage, where a fraction is asked for?"),
-    ("wrong-log-base", lambda m, n: 1 / np.log(10), "Is that `log10`, not the natural logarithm?"),
-    ("wrong-log-base", lambda m, n: 1 / np.log(2), "Is that `log2`, not the natural logarithm?"),
-]
-
-_TRANSFORMS: list[tuple[str, Callable[[Array], Array], str]] = [
-    ("sign-flip", np.negative, "The size is right and the sign is not. Is a minus lost, or extra?"),
-    ("complement", lambda e: 1 - e, "It is 1 minus what it should be. Are two sides swapped?"),
-    ("wrong-transpose", np.transpose, "The values are right. Are rows and columns swapped?"),
-    ("lost-sign", np.abs, "Negative values come back positive. Is there a stray `abs`?"),
-    (
-        "integer-dtype",
-        np.trunc,
-        "The decimals are cut off. Do you store the result in an integer array, such as "
-        "`np.zeros_like` of an integer input?",
-    ),
-    (
-        "sorted",
-        lambda e: np.sort(e) if e.ndim == 1 else e,
-        "The right values are sorted. Can you keep their order?",
-    ),
-    (
-        "reversed",
-        lambda e: e[::-1] if e.ndim == 1 else e,
-        "The right values are in reverse order. Do you reorder them?",
-    ),
-]
+# Each gives the factor from the rows and the columns of the first array that was passed.
+_FACTORS: dict[str, Callable[[int, int], float]] = {
+    "missing-mean": lambda m, n: m,
+    "divided-twice": lambda m, n: 1 / m,
+    "divided-by-columns": lambda m, n: m / n,
+    "divided-by-size": lambda m, n: 1 / n,
+    "one-row-fewer": lambda m, n: m / max(m - 1, 1),
+    "one-row-more": lambda m, n: m / (m + 1),
+    "halved": lambda m, n: 0.5,
+    "doubled": lambda m, n: 2,
+    "percent": lambda m, n: 100,
+    "log-base-10": lambda m, n: 1 / np.log(10),
+    "log-base-2": lambda m, n: 1 / np.log(2),
+    "sign-flip": lambda m, n: -1,
+    "negative-sum": lambda m, n: -m,
+}
 
 
-def relation(wrong: Sequence[Trial]) -> Finding | None:
-    """A relation that holds for every wrong value of every one of these trials."""
-    first = wrong[0]
-    if len(first.got) > 1 and all(map(_reordered, wrong)):
-        order = ", ".join(first.exercise.parts)
-        return Finding("swapped-order", f"The values are right. Are they in the order {order}?")
-    for name, transform, question in _TRANSFORMS:
-        if all(t.matches(i, t.got[i], transform(t.expected[i])) for t, i in _wrong_parts(wrong)):
-            return Finding(name, _where(wrong) + question)
-    for sign, also in ((1, ""), (-1, " The sign is flipped too.")):
-        for name, factor, question in _FACTORS:
-            if all(_scaled(t, i, sign * factor(*_size(t))) for t, i in _wrong_parts(wrong)):
-                m = _size(first)[0]
-                evidence = f"That is {m} times too large, and there are {m} examples."
-                evidence = evidence if name == "missing-mean" else ""
-                return Finding(name, _where(wrong) + question + also, evidence)
-    # A result of exactly 0 or 1 is more likely some other slip.
-    whole = all((t.got[i] % 1 == 0).all() for t, i in _wrong_parts(wrong))
-    for digits in [] if whole else range(1, 7):
-        if all(
-            close(t.got[i], t.expected[i].round(digits), t.tolerance(i) / 100)
-            for t, i in _wrong_parts(wrong)
-        ):
-            question = "The value has too few digits. Do you round it, or try only round values?"
-            return Finding("rounded", _where(wrong) + question)
+_TRANSFORMS: dict[str, Callable[[Part], Part]] = {
+    "complement": lambda e: 1 - e,
+    "transposed": np.transpose,
+    "lost-sign": np.abs,
+    "truncated": np.trunc,
+    "sorted": lambda e: np.sort(e) if e.ndim == 1 else e,
+    "reversed": lambda e: e[::-1] if e.ndim == 1 else e,
+}
+# A relation must hold on the case that is shown, and on so many after it.
+_CONFIRMING = 2
+
+
+def relation(trials: Trials, first: Trial) -> Sentence | None:
+    """Of the first wrong part that has one, with any other part that has the same."""
+    for key, parts, holds in relations_on(first):
+        later = [t for t in islice(trials.after(first), _CONFIRMING) if t.has_numbers]
+        # Right results before and after this case would make a factor an accident.
+        others = [t for t in later if t.is_finite] + [trials.trial(trials.numbers[0])]
+        if key == "truncated":
+            others = [trial for trial in others if trial.wrong_parts]
+        if parts := [part for part in parts if all(holds(trial, part) for trial in others)]:
+            if key == "swapped-order":
+                return say(key, ", ".join(f"`{name}`" for name in first.exercise.parts))
+            return say(key, first.subject(parts), _table(first)[0])
     return None
 
 
-def misshapen(trial: Trial) -> Finding | None:
-    for part in trial.wrong_parts:
-        got, expected = trial.got[part], trial.expected[part]
-        if got.shape == expected.shape:
-            continue
-        if got.size == expected.size:
-            name = "wrong-shape"
-            question = "has the right number of values in the wrong shape. Is there a `reshape`, "
-            question += "`squeeze`, `keepdims` or pair of brackets too many, or too few?"
-        elif expected.ndim == 0:
-            name, question = "not-reduced", "should be one number. Is a last step missing?"
-        elif got.ndim == 0:
-            name, question = "over-reduced", "is one number, where an array is due. Does a sum or "
-            question += "a mean lack its `axis`, or a `return` sit inside a loop?"
-        elif got.ndim > expected.ndim:
-            name, question = "broadcasting", "has an axis too many. Was a column, shape (m, 1), "
-            question += "broadcast against a flat array, or is a sum missing?"
-        else:
-            name, question = "wrong-length", "has too many or too few values. What should there "
-            question += "be one of them for?"
-        subject = trial.exercise.parts[part]
-        subject = f"`{subject}`" if len(trial.got) > 1 else "The result"
-        return Finding(name, f"{subject} {question}")
-    return None
+def relations_on(trial: Trial) -> Iterator[tuple[str, list[int], Callable[[Trial, int], bool]]]:
+    """Each relation that holds on this one case, with the parts for which it does."""
+    if not trial.has_numbers or not trial.is_finite:
+        return
+    tests: dict[str, Callable[[Trial, int], bool]] = {
+        "swapped-order": _swapped,
+        "wrong-shape": _reshaped,
+        **{key: partial(_scaled, key) for key in _FACTORS},
+        **{key: partial(_transformed, key) for key in _TRANSFORMS},
+        "rounded": _rounded,
+    }
+    for key, holds in tests.items():
+        if parts := [part for part in trial.wrong_parts if holds(trial, part)]:
+            yield key, parts, holds
 
 
-def _wrong_parts(trials: Sequence[Trial]) -> Iterator[tuple[Trial, int]]:
-    return ((trial, part) for trial in trials for part in trial.wrong_parts)
+def factors() -> Sequence[Callable[[Trial], float]]:
+    return [partial(_factor, key) for key in _FACTORS]
 
 
-def _where(trials: Sequence[Trial]) -> str:
-    names = trials[0].exercise.parts
-    wrong = sorted({part for _, part in _wrong_parts(trials)})
-    return (
-        "" if len(wrong) == len(names) else f"Look at `{'` and `'.join(names[i] for i in wrong)}`. "
-    )
+def is_factor(sentence: Sentence) -> bool:
+    return sentence.key in _FACTORS and sentence.key != "sign-flip"
 
 
-def _size(trial: Trial) -> tuple[int, int]:
-    first = next(iter(trial.case.arguments.values()), 0)
-    shape = list(first.shape) if isinstance(first, np.ndarray) and first.size else []
-    m, n, *_ = (*shape, 1, 1)
-    return m, n
+def _table(trial: Trial) -> tuple[str, int, int]:
+    """The name, rows and columns of the first array among the arguments."""
+    for name, value in trial.case.arguments.items():
+        if isinstance(value, np.ndarray) and value.ndim and value.size:
+            return name, len(value), value.size // len(value)
+    return "", 1, 1
 
 
-def _scaled(trial: Trial, part: int, factor: float) -> bool:
-    return trial.matches(part, trial.got[part] / factor, trial.expected[part])
+def _factor(key: str, trial: Trial) -> float:
+    name, rows, columns = _table(trial)
+    needs_table = _FACTORS[key](3, 5) != _FACTORS[key](7, 11)
+    return np.nan if needs_table and not name else _FACTORS[key](rows, columns)
 
 
-def _reordered(trial: Trial) -> bool:
-    return all(
+def _scaled(key: str, trial: Trial, part: int) -> bool:
+    return trial.matches(part, trial.got[part] / _factor(key, trial), trial.expected[part])
+
+
+def _transformed(key: str, trial: Trial, part: int) -> bool:
+    return trial.matches(part, trial.got[part], _TRANSFORMS[key](trial.expected[part]))
+
+
+def _swapped(trial: Trial, _part: int) -> bool:
+    return len(trial.got) > 1 and all(
         any(trial.matches(part, got, expected) for got in trial.got)
         for part, expected in enumerate(trial.expected)
     )
+
+
+def _reshaped(trial: Trial, part: int) -> bool:
+    return trial.matches(part, trial.got[part].ravel(), trial.expected[part].ravel())
+
+
+def _rounded(trial: Trial, part: int) -> bool:
+    got, expected = trial.got[part], trial.expected[part]
+    return any(close(got, expected.round(digits), 1e-12) for digits in range(1, 7))

@@ -1,49 +1,47 @@
 """Reaching a verdict on one answer. Self-checks and hidden tests both come through here."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal
 
-from labkit.checking import exceptions
 from labkit.checking.attempt import Failure, quietly
-from labkit.checking.compare import Trial
+from labkit.checking.compare import Trial, Trials
 from labkit.checking.diagnose import diagnose
+from labkit.checking.exceptions import meaning
 from labkit.checking.exercise import Exercise
-from labkit.checking.finding import Finding
 from labkit.checking.outside_names import outside_names
-
-Status = Literal["passed", "failed", "unanswered", "error", "waiting"]
+from labkit.checking.sentence import Sentence, say
 
 
 @dataclass(frozen=True)
 class Verdict:
     name: str
-    status: Status
-    # Like a finding's question, it holds nothing that the function computed or was given.
-    headline: str
-    finding: Finding | None = None
+    # Only a self-check is "doubtful": right in this kernel, and perhaps not in the grader's.
+    status: Literal["passed", "doubtful", "failed", "unanswered", "error", "waiting"]
+    # Like the diagnosis, it holds nothing that the function computed or was given.
+    headline: Sentence
+    diagnosis: Sentence | None = None
     failure: Failure | None = None
+    # The first case that failed.
     trial: Trial | None = None
+    trials: Trials | None = None
     # The share of the points that an answer earns although it has not passed.
     share: float = 0
-    trials: Sequence[Trial] = ()
 
     @property
-    def summary(self) -> str:
-        """The verdict in words that are safe to show for a hidden test."""
-        sentences = [self.headline[0].upper() + self.headline[1:]]
+    def messages(self) -> tuple[Sentence, ...]:
+        """All that may go into feedback from grading."""
+        said = [self.headline]
         if self.failure and self.failure.line:
-            sentences.append(f"Line {self.failure.line_number}: `{self.failure.line}`.")
-        if self.finding:
-            sentences.append(self.finding.question)
-        return " ".join(sentences)
+            said.append(say("line", self.failure.line_number, self.failure.line))
+        return (*said, self.diagnosis) if self.diagnosis else tuple(said)
 
 
 class CheckFailed(AssertionError):
     """How a verdict costs marks: nbgrader gives none to a cell that raises."""
 
     def __init__(self, verdict: Verdict) -> None:
-        super().__init__(f"{verdict.name}: {verdict.summary}")
+        super().__init__(f"{verdict.name}: {' '.join(map(str, verdict.messages))}")
         self.verdict = verdict
 
     def _render_traceback_(self) -> list[str]:
@@ -54,46 +52,50 @@ class CheckFailed(AssertionError):
 def raised(name: str, failure: Failure) -> Verdict:
     """The verdict on an answer cell that raised before anything could be tried."""
     if failure.kind == "NotImplementedError":
-        return Verdict(name, "unanswered", "not answered yet (it raises `NotImplementedError`).")
-    return Verdict(name, "error", f"{failure.kind}.", exceptions.explain(failure), failure)
+        return Verdict(name, "unanswered", say("not-answered"))
+    return Verdict(name, "error", say("raised", failure.kind), meaning(failure), failure)
 
 
 def assess(
-    exercise: Exercise, namespace: Mapping[str, Any], others: Mapping[str, Exercise]
+    exercise: Exercise,
+    namespace: Mapping[str, Any],
+    others: Mapping[str, Exercise],
+    grading: bool = False,
 ) -> Verdict:
-    """Try the notebook's function on every case. `others` are exercises that it may rely on."""
+    """Try the notebook's function until a case fails. `others` are exercises that it may rely on."""
     name = exercise.name
     try:
         function = namespace[name]
     except KeyError:
-        return Verdict(name, "unanswered", f"`{name}` is not defined. Has its cell been run?")
+        return Verdict(name, "unanswered", say("not-defined", name))
     if not callable(function):
-        headline = f"`{name}` is no longer a function."
-        question = "Did another cell reuse that name? Rename it there, and run your answer again."
-        return Verdict(name, "error", headline, Finding("overwritten", question))
-    trials = [Trial.run(exercise, case, function) for case in exercise.cases]
-    first = next((trial for trial in trials if not trial.passed), None)
+        return Verdict(name, "error", say("not-a-function", name), say("overwritten"))
+    trials = Trials(exercise, function, grading)
+    first = trials.first_failure()
     if first is None:
-        inputs = "its input" if len(trials) == 1 else f"{len(trials)} inputs"
-        return Verdict(name, "passed", f"right on {inputs}.", trials=trials)
+        count = len(trials.numbers)
+        headline = say("right", count) if count > 1 else say("right-once")
+        return Verdict(name, "passed", headline, trials=trials)
 
-    others = {other: known for other, known in others.items() if other != name}
-    relied_on = outside_names(function)
+    relied_on = outside_names(function) if others else {}
     for other in others:
-        if other in relied_on and assess(others[other], namespace, others).status != "passed":
-            return Verdict(
-                name, "waiting", f"it uses `{other}`, which has to pass its check first."
-            )
+        is_used = other != name and other in relied_on
+        if is_used and Trials(others[other], namespace[other], grading).first_failure():
+            return Verdict(name, "waiting", say("waiting", other))
 
-    failure = first.attempt.failure
-    if failure and (verdict := raised(name, failure)).status == "unanswered":
-        return verdict
+    failure, about = first.attempt.failure, first.case.about
+    if failure and failure.kind == "NotImplementedError":
+        return raised(name, failure)
     with quietly():
-        finding = diagnose(function, trials)
+        diagnosis = diagnose(trials, first)
     if failure:
-        headline = f"{failure.kind} on {first.case.about}."
-        return replace(verdict, headline=headline, finding=finding, trial=first)
-    wrong = [exercise.parts[part] for part in first.wrong_parts if len(exercise.parts) > 1]
-    what = f"`{'` and `'.join(wrong)}`" if wrong else "result"
-    problem = "changed an argument" if first.got and not first.wrong_parts else f"wrong {what}"
-    return Verdict(name, "failed", f"{problem} on {first.case.about}.", finding, trial=first)
+        headline = say("raised-on", failure.kind, about)
+    elif first.got and not first.wrong_parts:
+        headline = say("changed-on", about)
+    elif first.wrong_parts and len(exercise.parts) > 1:
+        headline = say("wrong-parts-on", first.subject(first.wrong_parts), about)
+    else:
+        headline = say("wrong-on", about)
+    return Verdict(
+        name, "error" if failure else "failed", headline, diagnosis, failure, first, trials
+    )

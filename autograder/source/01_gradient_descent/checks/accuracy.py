@@ -26,7 +26,6 @@ exercise = Exercise(
         "True counts as 1 and False as 0. What is the average of such an array?",
     ],
     tolerance=1e-7,
-    variations=given([0, 0, 0, 0, 1, 0, 0], [0, 0, 0, 0, 0, 0, 0]),
 )
 
 

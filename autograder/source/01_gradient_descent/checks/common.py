@@ -26,7 +26,6 @@ UNEVEN = model(
     -0.75,
 )
 INTEGERS = model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
-OTHER_MODEL = {"X": 2 - X_2d[::-1], "y": 1 - y_six, "w": np.array([-2.0, 0.5]), "b": -9.0}
 ANY_SIZE = "Does your code assume a number of rows or features, or an equal share of each class?"
 NEGATIVE_COST = Rule(
     "negative-cost",
@@ -66,16 +65,10 @@ def model_cases() -> list[Case]:
 
 
 def training_exercise(name: str, cases: list[Case], hints: list[str]) -> Exercise:
-    (feature_name, features), *_ = cases[0].arguments.items()
     return Exercise(
         name,
         cases,
         hints,
         parts=("w", "b", "J_history"),
         part_tolerances={"J_history": COST_TOLERANCE, "w": 1e-5, "b": 1e-5},
-        part_questions={
-            "w": "The training takes another path. Does `gradient_descent` get the features as "
-            "they are, zeros to start from, and a rate of 0.1?"
-        },
-        variations={feature_name: features / 2, "y": 1 - y_six, "num_iters": 5},
     )

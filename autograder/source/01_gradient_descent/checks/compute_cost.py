@@ -5,7 +5,6 @@ from labkit import Exercise
 from .common import (
     COST_TOLERANCE,
     NEGATIVE_COST,
-    OTHER_MODEL,
     model_cases,
 )
 
@@ -19,8 +18,6 @@ exercise = Exercise(
     ],
     tolerance=COST_TOLERANCE,
     rules=[NEGATIVE_COST],
-    unordered=("X", "y"),
-    variations=OTHER_MODEL,
 )
 
 

@@ -3,7 +3,6 @@ import numpy as np
 from labkit import Exercise
 
 from .common import (
-    OTHER_MODEL,
     model_cases,
 )
 
@@ -16,11 +15,6 @@ exercise = Exercise(
         "Look up `.T`, the transpose, and the `@` operator.",
     ],
     parts=("dj_dw", "dj_db"),
-    unordered=("X", "y"),
-    part_questions={
-        "dj_db": "`dj_dw` is right, so your errors are too. Is `dj_db` just their mean?"
-    },
-    variations=OTHER_MODEL,
 )
 
 

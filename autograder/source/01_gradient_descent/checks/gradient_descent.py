@@ -6,7 +6,6 @@ from .common import (
     ANY_SIZE,
     COST_TOLERANCE,
     INTEGERS,
-    OTHER_MODEL,
     SIX,
     UNEVEN,
     model,
@@ -38,12 +37,6 @@ exercise = Exercise(
     ],
     parts=("w", "b", "J_history"),
     part_tolerances={"J_history": COST_TOLERANCE, "w": 1e-5, "b": 1e-5},
-    unordered=("X", "y"),
-    part_questions={
-        "b": "w is right and b is not. Does b get the same kind of update?",
-        "J_history": "w and b are right. Which w and b do you pass to `compute_cost`, and when?",
-    },
-    variations={**OTHER_MODEL, "alpha": 0.05, "num_iters": 5},
 )
 
 

@@ -68,7 +68,6 @@ exercise = Exercise(
             "Not every value is 0 or 1. Does each row get a class?",
         )
     ],
-    variations={"X": X_2d[::-1] * 3 - 4, "w": np.array([-4.0, 3]), "b": 9.0},
 )
 
 

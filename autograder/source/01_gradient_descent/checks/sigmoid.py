@@ -42,7 +42,6 @@ exercise = Exercise(
             "What is the sign in the exponent?",
         ),
     ],
-    variations={"z": np.array([4.0, 2, 1, -1, -3])},
 )
 
 

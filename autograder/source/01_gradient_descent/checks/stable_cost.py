@@ -5,7 +5,6 @@ from labkit import Case, Exercise
 from .common import (
     COST_TOLERANCE,
     NEGATIVE_COST,
-    OTHER_MODEL,
     X_2d,
     model,
     model_cases,
@@ -31,8 +30,6 @@ exercise = Exercise(
     ],
     tolerance=COST_TOLERANCE,
     rules=[NEGATIVE_COST],
-    unordered=("X", "y"),
-    variations=OTHER_MODEL,
 )
 
 

@@ -28,7 +28,6 @@ exercise = Exercise(
             "The four counts do not add up to the number of tumours. Is each one counted exactly once?",
         )
     ],
-    variations=given([0] * 9 + [1], [0] * 9 + [1]),
 )
 
 

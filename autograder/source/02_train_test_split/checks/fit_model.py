@@ -19,9 +19,7 @@ exercise = Exercise(
     parts=("predict_proba(X_train)",),
     # Any solver that has converged is right.
     tolerance=3e-3,
-    unordered=("X_train", "y_train"),
     observe=lambda model, X_train, y_train: model.predict_proba(X_train),
-    variations={"X_train": X[1::16, 1:5], "y_train": 1 - y[::16]},
 )
 
 

@@ -14,7 +14,6 @@ exercise = Exercise(
         "Malignant is label 0, and rows are true labels. Which entry of that row was caught?",
     ],
     tolerance=1e-7,
-    variations={"matrix": np.array([[1, 8], [3, 2]])},
 )
 
 

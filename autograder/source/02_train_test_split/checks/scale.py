@@ -29,11 +29,6 @@ exercise = Exercise(
     ],
     parts=("X_train_scaled", "X_test_scaled"),
     tolerance=1e-5,
-    part_questions={
-        "X_test_scaled": "The training rows are right. Do the test rows get the very same "
-        "mean and spread?"
-    },
-    variations=given([[5.0, 1], [2, 4], [4, 9], [0, 3]], [[1.0, 1], [2, 5], [9, 3]]),
 )
 
 

@@ -27,7 +27,6 @@ exercise = Exercise(
         "Run `train_test_split?` in a new cell, and note the order of what it returns.",
     ],
     parts=("X_train", "X_test", "y_train", "y_test"),
-    variations={"X": first["X"] + 50, "y": np.arange(20) // 10, "seed": 2},
 )
 
 

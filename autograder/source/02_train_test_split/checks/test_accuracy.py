@@ -29,7 +29,6 @@ exercise = Exercise(
         "You have written `fit_model` already. Look up the `score` method of what it returns.",
     ],
     tolerance=1e-7,
-    variations={name: 1 - value for name, value in first.items()},
 )
 
 

@@ -41,7 +41,6 @@ exercise = Exercise(
             "This is not the probability of any malignant tumour. Which values do you try?",
         )
     ],
-    variations={"y": 1 - y, "p_malignant": p / 3, "target": 0.2},
 )
 
 

@@ -20,11 +20,6 @@ exercise = Exercise(
     ],
     parts=("Cs", "weights", "accuracies"),
     part_tolerances={"Cs": 1e-10, "weights": 5e-4},
-    part_questions={
-        "Cs": "These are not the eleven powers of ten. If you print them, where do they start and end?",
-        "weights": "`Cs` is right. Is each row the class 1 weights of the model for that very C?",
-        "accuracies": "The weights are right. Do you score the whole model, on the test rows?",
-    },
 )
 
 

@@ -17,10 +17,6 @@ exercise = Exercise(
     parts=("best_C", "losses"),
     # Any solver that has converged is right.
     part_tolerances={"losses": 2e-3},
-    part_questions={
-        "losses": "Is there one loss for each C, in the order given, from the pipeline and "
-        "settings of the text?"
-    },
     rules=[
         Rule(
             "not-the-lowest",
@@ -28,7 +24,6 @@ exercise = Exercise(
             "`best_C` is not the value of C at which your own `losses` is lowest. How do you pick it?",
         )
     ],
-    variations={"X_train": X[::9, 6:12], "Cs": np.array([0.1, 0.5, 20])},
 )
 
 

@@ -29,5 +29,4 @@ def fitting_exercise(
         parts=("predict_proba(X)",),
         tolerance=5e-4,
         observe=lambda model, X, *_: model.predict_proba(X),
-        variations={"X": X[11::2], "y": 2 - y[10::2]},
     )

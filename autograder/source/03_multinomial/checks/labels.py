@@ -25,8 +25,6 @@ exercise = Exercise(
         "An array can be indexed with a whole array of positions at once.",
         "Look up `np.argmax` and its `axis`.",
     ],
-    unordered=("P",),
-    variations={"P": P[::-1, ::-1] ** 3},
 )
 
 

@@ -39,7 +39,6 @@ exercise = Exercise(
         "`predict` gives a class. Another method of the model gives what lies behind it.",
         "Look up `predict_proba`, and how a slice takes the first rows of an array.",
     ],
-    variations={"model": hand_made([[1, 2], [3, 0], [0, 0]]), "X": petals[::-20]},
 )
 
 

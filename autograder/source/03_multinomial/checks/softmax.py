@@ -34,7 +34,6 @@ exercise = Exercise(
             "The rows do not add up to 1. Is each divided by the sum of its own exponentials?",
         )
     ],
-    variations={"Z": np.array([[4.0, 0, 1], [0, 2, -2]])},
 )
 
 

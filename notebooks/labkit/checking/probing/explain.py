@@ -1,0 +1,171 @@
+"""All that a failed self-check says about its cause, the surest evidence first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from labkit.checking import diagnose
+from labkit.checking.attempt import quietly
+from labkit.checking.compare import Trial, Trials, close
+from labkit.checking.describe import describe, kind_of
+from labkit.checking.exceptions import meaning
+from labkit.checking.outside_names import packages_used
+from labkit.checking.probing import observations
+from labkit.checking.probing.program import Program
+from labkit.checking.probing.promise import unrepeatable
+from labkit.checking.probing.search import find_edit
+from labkit.checking.probing.settings import other_settings
+from labkit.checking.probing.watch import Watch
+from labkit.checking.relations import factors, is_factor
+from labkit.checking.sentence import Sentence, listed, say
+from labkit.checking.slips import known_slip
+from labkit.checking.verdict import Verdict
+
+
+def explain(verdict: Verdict, exercises: Sequence[str]) -> list[Sentence]:
+    trials, first = verdict.trials, verdict.trial
+    if not trials or not first:
+        return [verdict.diagnosis] if verdict.diagnosis else []
+    with quietly():
+        if _is_unrepeatable(trials, first):
+            return [unrepeatable(trials.function)]
+        program = Program.of(trials.function, exercises)
+        watch = Watch(program, first) if program else None
+        said = _of_exception if first.attempt.failure else _of_result
+        return [sentence for sentence in said(trials, first, watch, exercises) if sentence]
+
+
+def _of_exception(
+    trials: Trials, first: Trial, watch: Watch | None, exercises: Sequence[str]
+) -> Iterator[Sentence | None]:
+    failure = first.attempt.failure
+    assert failure
+    if first.attempt.returned is not None and not failure.line:
+        yield say("returned", describe(first.attempt.returned))
+    elif watch:
+        yield from observations.at_the_exception(watch)
+    special = diagnose.special_case(trials, first)
+    yield special or meaning(failure) or _new_in(trials, first)
+    yield diagnose.notebook_variable(trials)
+    if watch and failure.kind != "NameError":
+        yield observations.column_meets_row(watch)
+        yield from find_edit(watch, exercises, corrections_only=False)
+
+
+def _of_result(
+    trials: Trials, first: Trial, watch: Watch | None, exercises: Sequence[str]
+) -> Iterator[Sentence | None]:
+    exact = diagnose.exact_match(trials, first)
+    spoilt = observations.spoilt(watch) if watch else None
+    if exact and first.got:
+        yield _ratio(first) if is_factor(exact) else None
+        yield from (exact, spoilt)
+        # The match names the slip. Where no model is fitted, it is cheap to find the line too.
+        if watch and "sklearn" not in packages_used(trials.function):
+            yield from find_edit(watch, exercises, corrections_only=True)
+        yield diagnose.changed_argument(first) if first.wrong_parts else None
+        return
+
+    # These need the code as it was written, so they come before the search.
+    seen = [sentence for sentence in _observed(trials, first, watch) if sentence]
+    edit = find_edit(watch, exercises, corrections_only=False) if watch else []
+    yield from (exact, spoilt)
+    yield from edit
+    is_proved = bool(edit) and edit[0].key in ("one-edit", "two-edits")
+    if not is_proved:
+        yield from seen
+    if edit or not (seen or exact):
+        yield diagnose.special_case(trials, first)
+    symptom = diagnose.symptom(first)
+    if symptom and symptom.key == "other-shape":
+        yield _shapes(first)
+    elif symptom and not spoilt and not seen:
+        yield symptom
+    elif not (edit or seen or exact or spoilt or diagnose.special_case(trials, first)):
+        yield _new_in(trials, first) or _departure(first)
+
+
+def _observed(trials: Trials, first: Trial, watch: Watch | None) -> Iterator[Sentence | None]:
+    if first.wrong_parts and first.has_numbers:
+        scaled = (known_slip(trials, first, factor) for factor in factors())
+        if slip := next(filter(None, scaled), None):
+            yield from (slip, say("and-a-factor"))
+    yield diagnose.notebook_variable(trials)
+    yield diagnose.changed_argument(first)
+    yield _integers(trials, first)
+    if not watch:
+        return
+    if unused := observations.unused_arguments(watch.program):
+        yield say("unused-argument", listed(unused))
+    yield observations.column_meets_row(watch)
+    if trials.exercise.settings:
+        yield from other_settings(Watch(watch.program, trials.trial(0)) if first.number else watch)
+
+
+def _is_unrepeatable(trials: Trials, first: Trial) -> bool:
+    if not first.has_numbers:
+        return False
+    again = first.again(trials.function)
+    return not again.got or not all(
+        close(a, b, 1e-9) for a, b in zip(again.got, first.got, strict=True)
+    )
+
+
+def _integers(trials: Trials, first: Trial) -> Sentence | None:
+    """A case that fails, and passes once one of its arguments holds decimals."""
+    for name, value in first.case.arguments.items():
+        if isinstance(value, np.ndarray) and value.dtype.kind == "i":
+            case = replace(
+                first.case, arguments={**first.case.arguments, name: value.astype(float)}
+            )
+            if replace(first, case=case).again(trials.function).passed:
+                return say("integers", name)
+    return None
+
+
+def _new_in(trials: Trials, first: Trial) -> Sentence | None:
+    """An argument of a kind that none of the cases that passed had."""
+    earlier = [case.arguments for case in trials.exercise.cases[: first.number]]
+    for name, value in first.case.arguments.items() if earlier else ():
+        if all(kind_of(given.get(name)) != kind_of(value) for given in earlier):
+            return say("new-kind", name, kind_of(value))
+    return None
+
+
+def _shapes(trial: Trial) -> Sentence:
+    part = next(i for i in trial.wrong_parts if trial.got[i].shape != trial.expected[i].shape)
+    got, expected = (
+        describe(each) if each.ndim else str(say("one-number"))
+        for each in (trial.got[part], trial.expected[part])
+    )
+    return say("shapes", trial.subject([part]), got, expected)
+
+
+def _ratio(trial: Trial) -> Sentence | None:
+    """If the first wrong part is the expected one times a number."""
+    part = trial.wrong_parts[0]
+    got, expected = trial.got[part], trial.expected[part]
+    if got.shape != expected.shape or not expected.any():
+        return None
+    ratio = float(np.sum(got * expected) / np.sum(expected**2))
+    is_exact = ratio != 0 and trial.matches(part, got / ratio, expected)
+    return say("ratio", trial.subject([part]), f"{ratio:.4g}") if is_exact else None
+
+
+def _departure(trial: Trial) -> Sentence | None:
+    """How far the result is right, when nothing is known of the cause."""
+    if not trial.wrong_parts or not trial.has_numbers:
+        return None
+    part = trial.wrong_parts[0]
+    got, expected, subject = trial.got[part], trial.expected[part], trial.subject([part])
+    if close(got, expected, 1e-3):
+        return say("near-miss", subject)
+    if len(np.unique(expected)) > 1 and (ratio := _ratio(trial)):
+        return ratio
+    right = np.isclose(got, expected, rtol=1e-7, atol=trial.tolerance(part))
+    if right.ndim and right[0].all() and (got[0] % 1).any():
+        return say("departs-at", subject, int(np.argmin(right.reshape(len(right), -1).all(axis=1))))
+    if good := [i for i in range(len(trial.got)) if i not in trial.wrong_parts]:
+        return say("other-parts-right", trial.subject(good), subject)
+    return None
