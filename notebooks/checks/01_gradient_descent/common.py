@@ -13,7 +13,6 @@ def model(X: Any, y: Any, w: Any, b: float) -> dict[str, Any]:
 SIX = model(X_2d, y_six, [1.0, 1.0], 1.0)
 UNEVEN = model([[1.5, -2, 0.5], [-1, 0.25, 2], [0, 1, -1.5], [2, 2, 1], [-0.5, -1, -2]], [1, 0, 1, 1, 1], [0.75, -0.5, 1.25], -0.75)
 INTEGERS = model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
-OTHER_MODEL = {'X': 2 - X_2d[::-1], 'y': 1 - y_six, 'w': np.array([-2.0, 0.5]), 'b': -9.0}
 ANY_SIZE = 'Does your code assume a number of rows or features, or an equal share of each class?'
 NEGATIVE_COST = Rule('negative-cost', lambda _, cost: cost < 0, 'A loss is never negative, and yours is. Which sign is off?')
 
@@ -24,5 +23,4 @@ def model_cases() -> list[Case]:
     return [Case('the six training points', SIX), Case('five rows of three features, with uneven classes', UNEVEN, question=ANY_SIZE), Case('integer inputs', INTEGERS), Case('two rows of two features', model([[1.0, 3], [-2, 0.5]], [1, 0], [0.5, -1], 0.25), question='X is square here. Do you tell rows from columns by their number?'), Case('one feature', model([[-2.0], [1], [4]], [0, 1, 0], [0.5], 0.0), question=ANY_SIZE), Case('a single row', model([[2.0, -1, 3]], [1], [0.5, 1, -1], 0.5), question=ANY_SIZE), Case('rows that are all of class 0', model([[20.0, 1], [-30, 2], [20, 1]], [0, 0, 0], [0.1, 0], -0.5), question='Does your code need both classes, distinct rows, or small features?'), Case('zero parameters', model(UNEVEN['X'], UNEVEN['y'], np.zeros(3), 0.0)), Case('many rows, two of them confidently wrong', model(scores[:, None], labels, [1.0], 0.0), question='Do you clip by more than 1e-7, leave rows out, or multiply many probabilities?')]
 
 def training_exercise(name: str, cases: list[Case], hints: list[str]) -> Exercise:
-    (feature_name, features), *_ = cases[0].arguments.items()
-    return Exercise(name, cases, hints, parts=('w', 'b', 'J_history'), part_tolerances={'J_history': COST_TOLERANCE, 'w': 1e-05, 'b': 1e-05}, part_questions={'w': 'The training takes another path. Does `gradient_descent` get the features as they are, zeros to start from, and a rate of 0.1?'}, variations={feature_name: features / 2, 'y': 1 - y_six, 'num_iters': 5})
+    return Exercise(name, cases, hints, parts=('w', 'b', 'J_history'), part_tolerances={'J_history': COST_TOLERANCE, 'w': 1e-05, 'b': 1e-05})

@@ -1,4 +1,3 @@
 from labkit import Exercise
-from .common import OTHER_MODEL
 from .common import model_cases
-exercise = Exercise('compute_gradient', model_cases(), ['Both formulas share one array of m errors. Work that out first.', '`dj_dw` needs one sum for each column of X. Which shapes multiply to give (n,)?', 'Look up `.T`, the transpose, and the `@` operator.'], parts=('dj_dw', 'dj_db'), unordered=('X', 'y'), part_questions={'dj_db': '`dj_dw` is right, so your errors are too. Is `dj_db` just their mean?'}, variations=OTHER_MODEL)
+exercise = Exercise('compute_gradient', model_cases(), ['Both formulas share one array of m errors. Work that out first.', '`dj_dw` needs one sum for each column of X. Which shapes multiply to give (n,)?', 'Look up `.T`, the transpose, and the `@` operator.'], parts=('dj_dw', 'dj_db'))

@@ -2,7 +2,6 @@ from labkit import Case
 from labkit import Exercise
 from .common import COST_TOLERANCE
 from .common import NEGATIVE_COST
-from .common import OTHER_MODEL
 from .common import X_2d
 from .common import model
 from .common import model_cases
@@ -10,4 +9,4 @@ from .common import y_six
 extreme = 'Do you still work out a probability, or `exp` of a large score, on the way?'
 far = [[-900.0], [900], [-800], [850], [0.5]]
 first, *corners = model_cases()
-exercise = Exercise('stable_cost', [first, Case('w = [10, 10]', model(X_2d, y_six, [10.0, 10], 0.0), question=extreme), Case('scores near ±900', model(far, [1, 0, 0, 1, 1], [1.0], 2.0), question=extreme), Case('scores of a million', model(far, [1, 0, 1, 0, 0], [1000.0], 0.0), question=extreme), *corners], ['Work from the scores. You need neither `sigmoid` nor a probability.', 'The trouble is e to the power of a large score. Note that 1 is e to the power 0.', 'Look up `np.logaddexp`.'], tolerance=COST_TOLERANCE, rules=[NEGATIVE_COST], unordered=('X', 'y'), variations=OTHER_MODEL)
+exercise = Exercise('stable_cost', [first, Case('w = [10, 10]', model(X_2d, y_six, [10.0, 10], 0.0), question=extreme), Case('scores near ±900', model(far, [1, 0, 0, 1, 1], [1.0], 2.0), question=extreme), Case('scores of a million', model(far, [1, 0, 1, 0, 0], [1000.0], 0.0), question=extreme), *corners], ['Work from the scores. You need neither `sigmoid` nor a probability.', 'The trouble is e to the power of a large score. Note that 1 is e to the power 0.', 'Look up `np.logaddexp`.'], tolerance=COST_TOLERANCE, rules=[NEGATIVE_COST])

@@ -11,7 +11,7 @@ from IPython.core.getipython import get_ipython
 
 from labkit.checking.catalogue import Catalogue, find_catalogue
 from labkit.checking.display import first_line, show, show_verdict
-from labkit.checking.exercise import Case, Exercise
+from labkit.checking.exercise import Case, Exercise, Level
 from labkit.checking.levels import level_lines, with_level
 from labkit.checking.outside_names import outside_names
 from labkit.checking.probing.cell_history import CellHistory
@@ -85,9 +85,9 @@ class Checker:
             said += doubted
         return verdict, said
 
-    def hidden_verdict(self, name: str, cases: Sequence[Case]) -> Verdict:
+    def hidden_verdict(self, name: str, cases: Sequence[Case], levels: Sequence[Level]) -> Verdict:
         base = self.exercises(name).get(name, Exercise(name))
-        exercise = replace(base, cases=cases, slips=[])
+        exercise = replace(base, cases=cases, slips=[], levels=levels or base.levels)
         return with_level(assess(exercise, self._names, {}), exercise)
 
     def is_usable(self, name: str) -> bool:
@@ -137,11 +137,16 @@ def check(name: str, *cases: Case) -> float | None:
 
 
 def check_hidden(
-    name: str, arguments: Sequence[Any], expect: Any = None, level: int = 1
+    name: str,
+    arguments: Sequence[Any],
+    expect: Any = None,
+    level: int = 1,
+    levels: Sequence[Level] = (),
 ) -> float | None:
     """Raise unless `name(*arguments)` gives `expect`. The message shows neither.
 
-    In place of the arguments there may be a list of `Case`s.
+    In place of the arguments there may be a list of `Case`s. `levels` take the place of the
+    exercise's own, for this test.
     """
     checker = _checker()
     exercise = checker.exercises(name).get(name, Exercise(name))
@@ -152,12 +157,13 @@ def check_hidden(
         if exercise.observe and expect is not None:
             expect = exercise.observe(expect, *arguments)
         cases = [Case("", dict(zip(names, arguments, strict=False)), expect, level=level)]
-    if not exercise.is_measured and any(case.expect is None for case in cases):
+    is_measured = any(each.holds for each in levels or exercise.levels)
+    if not is_measured and any(case.expect is None for case in cases):
         raise ValueError(f"A hidden test of {name} has no `expect`.")
     unnamed = [replace(case, about="an input of the hidden tests") for case in cases]
     if checker.shortfall and checker.shortfall.name != name:
         checker.shortfall = None
-    return checker.require(checker.hidden_verdict(name, unnamed))
+    return checker.require(checker.hidden_verdict(name, unnamed, levels))
 
 
 def hint(name: str, number: int = 1) -> None:
