@@ -1,18 +1,22 @@
 """Student code is not trusted. Every probe aims at a file or a socket that the test itself made."""
 
+import collections
+import datetime
+import decimal
 import json
 import os
 import pickle
 import socket
 import subprocess
 import sys
-from contextlib import closing
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
+from scipy import sparse
 
 from classroom import FIRST, logreg
 from devtools.demo import LOGREG
@@ -22,7 +26,10 @@ from logreg_grader.bundled_files import SOURCES
 from logreg_grader.errors import Refusal
 from logreg_grader.judge.pool import JudgePool
 from logreg_grader.sandbox import confine, visible
-from logreg_grader.sandbox.plain import from_plain, to_plain
+from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.plain import encode, from_plain, to_plain
+from logreg_grader.wording import words
+from tiny import POINTS, Tiny, answer, function, graded
 
 confined = pytest.mark.skipif(confine.obstacle() is not None, reason="this system cannot confine")
 
@@ -86,40 +93,78 @@ def test_the_process_inherits_no_variable_and_no_secret(room):
 import ctypes, gc, os
 needles = ["hidden_" + "tests()", "Marking " + "scheme", "instructor-" + "token", "classmate-" + "secret"]
 texts = [t for o in gc.get_objects() for t in gc.get_referents(o) if isinstance(t, str) and t not in needles]
-assert not any(needle in text for needle in needles for text in [*texts, *os.environ.values()])
+if any(needle in text for needle in needles for text in [*texts, *os.environ.values()]):
+    del sigmoid
 """
     room.hand_in(
         solved(FIRST, {"sigmoid": f"mark = 'classmate-secret'\n{solution('sigmoid')}"}), "a"
     )
-    room.hand_in(solved(FIRST, {"sigmoid": search + solution("sigmoid")}), "b")
+    room.hand_in(solved(FIRST, {"sigmoid": solution("sigmoid") + search}), "b")
     room.hand_in(
-        solved(FIRST, {"sigmoid": f"mark = 'classmate-secret'{search}{solution('sigmoid')}"}),
+        solved(FIRST, {"sigmoid": f"mark = 'classmate-secret'\n{solution('sigmoid')}{search}"}),
         "control",
     )
     command = [LOGREG, "grade", room.submissions, "--course", room.course, "--jobs", "1"]
     subprocess.run(command, env={**os.environ, "TOKEN": "instructor-token"}, check=True)
     assert room.lost("b") == {}
-    assert room.lost("control") == {"sigmoid": "error"}
+    assert room.lost("control") == {"sigmoid": "unanswered"}
 
 
 @confined
 @pytest.mark.parametrize(
-    ("code", "cause"),
+    ("code", "cap"),
     [
-        ("for n in range(9):\n    open(str(n), 'wb').write(bytes(900_000))", "more than 2 MB"),
-        ("for n in range(1500):\n    open(str(n), 'wb').close()", "1000 files"),
+        ("for n in range(9):\n    open(str(n), 'wb').write(bytes(900_000))", "disk"),
+        ("for n in range(1500):\n    open(str(n), 'wb').close()", "disk"),
         (
-            "import tempfile\nheld = [tempfile.TemporaryFile() for _ in range(9)]\nfor f in held: f.write(bytes(900_000))",
-            "more than 2 MB",
+            "import tempfile\nglobal held\nheld = [tempfile.TemporaryFile() for _ in range(9)]\nfor f in held: f.write(bytes(900_000))",
+            "disk",
         ),
-        ("bytearray(300 << 20)", "too much memory"),
+        ("bytearray(300 << 20)", "memory"),
     ],
 )
-def test_caps(code, cause, room):
-    room.hand_in(solved(FIRST, {"predict": f"{solution('predict')}\n{code}"}))
-    room.grade(disk_mb=2, memory_mb=200)
-    assert room.lost() == {"predict": "error"}
-    assert cause in room.marks()["predict"]["hint"]
+def test_caps(code, cap, tmp_path, pool):
+    cells = [answer("f", "f = abs"), graded("t", "assert f(1) == 1")]
+    tiny = Tiny(tmp_path, cells)
+    limits = Limits(disk_mb=2, memory_mb=200)
+    mark = tiny.judge(pool, limits, f=function("f", f"{code}\nreturn x"))["t"]
+    assert (mark.status, [c.id for c in tiny.outcome.concerns]) == (
+        "error",
+        [f"judge.lost_to_{cap}"],
+    )
+
+
+@confined
+@pytest.mark.parametrize(
+    ("code", "concern"),
+    [
+        ("import absent_package\nabsent_package.go()", "lacks (`absent_package`)"),
+        ("import subprocess\nsubprocess.run(['true'])", "refused the network or another process"),
+        ("import socket\nsocket.socket()", "refused the network or another process"),
+        ("open('mine.csv')", "needs a file"),
+        ("int(input())", "asks for input"),
+        ("1 / 0", None),
+    ],
+)
+def test_the_instructor_hears_of_an_exercise_lost_to_the_grader(code, concern, tmp_path, pool):
+    tiny = Tiny(tmp_path, [answer("f", "f = abs"), graded("t", "assert f(1) == 1")])
+    assert tiny.points(pool, f=function("f", f"{code}\nreturn x")) == {"t": 0}
+    assert concern in words(*tiny.outcome.concerns) if concern else not tiny.outcome.concerns
+
+
+@confined
+def test_habitual_libraries_work(tmp_path, pool):
+    habits = """
+    import pandas as pd, seaborn as sns, tqdm.auto, tqdm.notebook
+    table = pd.DataFrame({"a": [1, 2, 3], "b": list("xyx")})
+    table.to_csv("mine.csv"), repr(table), table.describe(), table.plot()
+    sns.set_theme(), sns.scatterplot(table, x="a", y="a", hue="b").figure.savefig("a.png")
+    for bar in (tqdm.tqdm, tqdm.auto.tqdm, tqdm.notebook.tqdm):
+        list(bar(range(3)))
+    return len(pd.read_csv("mine.csv"))
+    """
+    tiny = Tiny(tmp_path, [answer("f", function("f", habits)), graded("t", "assert f(1) == 3")])
+    assert tiny.points(pool) == {"t": POINTS}, tiny.causes()
 
 
 def test_a_forged_reply_is_never_unpickled(room, tmp_path):
@@ -129,8 +174,8 @@ def test_a_forged_reply_is_never_unpickled(room, tmp_path):
 
     forge = f"""
 import gc
-channel = next(o for o in gc.get_objects() if type(o).__name__ == "Channel")
-channel.send({pickle.dumps(Bomb())!r})
+connection = next(o for o in gc.get_objects() if type(o).__name__ == "Connection" and not o.closed)
+connection.send_bytes({pickle.dumps(Bomb())!r})
 """
     room.hand_in(solved(FIRST, {"predict": forge}))
     room.grade()
@@ -168,16 +213,8 @@ def test_trusted_grading_needs_no_fork(room, tmp_path, monkeypatch):
     assert room.lost() == {"predict": "timeout"}
 
 
-def test_a_judge_that_dies_leaves_the_notebook_ungraded_until_the_next_run(room):
-    room.hand_in(solved(FIRST))
-    with closing(JudgePool(trusted=confine.obstacle() is not None, size=1)) as room.pool:
-        room.grade()
-        room.pool._judges[0].kill()
-        room.hand_in(solved(FIRST), "next")
-        room.grade()
-        assert room.row("next")["status"] == "not graded"
-        room.grade()
-    assert room.lost("next") == {}
+def trip(value):
+    return from_plain(json.loads(encode(to_plain(value, id))), None)
 
 
 @given(
@@ -188,9 +225,59 @@ def test_a_judge_that_dies_leaves_the_notebook_ungraded_until_the_next_run(room)
     st.text(),
 )
 def test_plain_data_survives_the_trip(array, text):
-    back = from_plain(json.loads(json.dumps(to_plain({text: (array.T, [None])}, id))), None)
+    back = trip({text: (array.T, [None])})
     np.testing.assert_array_equal(back[text][0], array.T, strict=True)
     assert back[text][1] == [None]
+
+
+TABLE = pd.DataFrame(
+    {
+        "number": [1.5, np.nan],
+        "text": ["a", None],
+        "mixed": [1, "a"],
+        "count": pd.array([1, None], "Int64"),
+        "band": pd.cut([1, 9], 2),
+        "day": pd.to_datetime(["2020-01-01", None]),
+        "moment": pd.date_range("2020", periods=2, tz="Asia/Seoul"),
+        "month": pd.period_range("2020", periods=2, freq="M"),
+    }
+)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        TABLE,
+        TABLE.set_index(["text", "day"]),
+        TABLE.set_index("band"),
+        TABLE[[]],
+        TABLE[:0],
+        TABLE.T,
+    ],
+)
+def test_a_table_survives_the_trip(table):
+    pd.testing.assert_frame_equal(trip(table), table)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        TABLE["band"],
+        TABLE.dtypes[:1],
+        collections.defaultdict(list, a=[1]),
+        collections.deque([1], 2),
+        collections.namedtuple("Pair", "a b")(1, 2),
+        datetime.datetime(2020, 1, 2, 3),
+        decimal.Decimal("0.10"),
+        np.array([[1, None], [[2], "a"]], object),
+        np.ma.masked_array([1, 2], [True, False]),
+        np.str_("a"),
+        sparse.csr_matrix(np.eye(2)),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_a_value_keeps_its_type(value):
+    assert (type(trip(value)).__name__, repr(trip(value))) == (type(value).__name__, repr(value))
 
 
 def test_an_array_of_objects_is_not_plain_data():

@@ -8,6 +8,7 @@ from classroom import FIRST, SECOND
 from devtools.bank import bank
 from devtools.references import assignments, solution
 from devtools.sample_class import blank, solved
+from tiny import Tiny, answer, graded
 
 each_notebook = pytest.mark.parametrize("assignment", assignments(), ids=lambda a: a.name)
 
@@ -76,3 +77,28 @@ def test_a_wrong_answer_that_rebinds_an_import_costs_itself_alone(room):
     room.hand_in(solved(SECOND, {"scale": spoiled}), assignment=SECOND)
     room.grade()
     assert room.lost() == {"scale": "failed"}
+
+
+def test_a_stand_in_is_never_what_a_test_is_about(tmp_path, pool):
+    cells = [
+        answer("f", "def f():\n    return 1"),
+        graded("test_f", "assert f() == 1"),
+        answer("untested", "def g():\n    return 2"),
+        answer("h", "def h():\n    return f() + 2"),
+        graded("test_h", "assert h() == 3"),
+        graded("test_g_and_h", "assert g() + h() == 5"),
+        graded("test_f_late", "assert f() > 0"),
+        answer("k", "def k():\n    return 4"),
+        graded("test_k", "assert k() == 4"),
+        answer("k_again", "def k(more=0):\n    return 4 + more"),
+        graded("test_k_again", "assert k() == 4"),
+    ]
+    tiny = Tiny(tmp_path, cells)
+    lost = {
+        "f": ({"f": None}, {"test_f", "test_f_late"}),
+        "g": ({"untested": None}, {"test_g_and_h"}),
+        "h": ({"h": None}, {"test_h", "test_g_and_h"}),
+        "k": ({"k": None, "k_again": "unrelated = 1"}, {"test_k", "test_k_again"}),
+    }
+    for answers, tests in lost.values():
+        assert {test for test, got in tiny.points(pool, **answers).items() if not got} == tests

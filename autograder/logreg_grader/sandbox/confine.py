@@ -15,6 +15,7 @@ import psutil
 
 from logreg_grader.files import MB
 from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.threads import MOST_ALIVE, ROOM_FOR_THREAD, cap_threads
 
 # Landlock's system calls have the same numbers on every architecture.
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
@@ -61,10 +62,17 @@ def confine(readable: Iterable[str], listable: Iterable[str], limits: Limits) ->
     """From here on this process can write only under its current folder."""
     import resource
 
+    memory = psutil.Process().memory_info().vms + limits.memory_mb * MB
+    ceiling = memory + MOST_ALIVE * ROOM_FOR_THREAD
+
+    def make_room(extra: int) -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (memory + extra, ceiling))
+
+    make_room(0)
+    cap_threads(make_room)
     for which, most in [
-        (resource.RLIMIT_AS, psutil.Process().memory_info().vms + limits.memory_mb * MB),
         (resource.RLIMIT_FSIZE, limits.disk_mb * MB),
-        (resource.RLIMIT_NOFILE, 64),
+        (resource.RLIMIT_NOFILE, 256),
         (resource.RLIMIT_CORE, 0),
     ]:
         resource.setrlimit(which, (most, most))

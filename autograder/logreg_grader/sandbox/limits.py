@@ -11,7 +11,7 @@ MAX_REPLY_BYTES = 16 * MB
 
 @dataclass(frozen=True)
 class Limits:
-    # For one cell, or for one test with all its calls.
+    # Processor time and sleep, for one cell, or for one test with all its calls.
     seconds: float = 15
     memory_mb: int = 1024
     disk_mb: int = 64
@@ -21,3 +21,8 @@ class Limits:
     @property
     def notebook_seconds(self) -> float:
         return 30 * self.seconds
+
+    @property
+    def resident_bytes(self) -> int:
+        """With room for the libraries' code, which is read in as it is used."""
+        return (self.memory_mb + 128) * MB

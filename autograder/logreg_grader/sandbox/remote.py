@@ -1,85 +1,192 @@
-"""A student's function or model as a test sees it: every use is a request to the other process."""
+"""A student's object as a test sees it: every use is a request to the other process.
+
+Each class over there has a mirror here, with its name, bases and special methods. So `type`,
+`isinstance`, `except` and the operators work as they would in one process.
+"""
 
 import builtins
+import copy
 import operator
 import sys
-from collections.abc import Callable, Iterator
-from typing import Any
-
-import numpy as np
+from collections.abc import Callable, Collection
+from types import GeneratorType
+from typing import Any, Protocol, cast
 
 from labkit.checking.attempt import Failure
+from logreg_grader.sandbox.plain import from_plain
+from logreg_grader.sandbox.special_methods import MIRRORED, OPERATORS
+
+# Libraries make new instances of `x.__class__`, so it may name only classes that do no harm.
+_HARMLESS = ("sklearn.", "matplotlib.figure.", "matplotlib.axes.", "matplotlib.lines.")
+
+
+class Caller(Protocol):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+    def outside_names(self, function: Any) -> dict[str, str]: ...
+    def refuse_operator(self, class_name: str) -> None: ...
+
+
+class Mirrors:
+    """The objects of one process. They are of no use once it has ended."""
+
+    def __init__(self, caller: Caller, own_classes: Collection[str], lent: dict[int, Any]) -> None:
+        self.caller, self.own_classes, self._lent = caller, own_classes, lent
+        self._by_number: dict[int, Any] = {}
+        self._numbers: dict[int, int] = {}
+
+    def number_of(self, value: Any) -> int | None:
+        number = self._numbers.get(id(value))
+        if number is None and is_remote(value):
+            raise ReferenceError("the process that held this object has ended")
+        return number
+
+    def resolve(self, reference: Any) -> Any:
+        """`reference` is not trusted: anything malformed raises."""
+        made: Any
+        match reference:
+            case ["lent", int(number)]:
+                return self._lent[number]
+            case ["class" | "object", int(number), *_] if number in self._by_number:
+                return self._by_number[number]
+            case ["class", int(number), str(module), str(name), doc, list(bases), list(methods)]:
+                if _builtin_error(module, name):
+                    return vars(builtins)[name]
+                made = self._mirror(module, name, doc, list(map(self.resolve, bases)), methods)
+            case ["object", int(number), kind] if type(mirror := self.resolve(kind)) is RemoteClass:
+                made = Remote.__new__(cast(type[Remote], mirror))
+            case ["error", kind, parts]:
+                return _error(self.resolve(kind), *from_plain(parts, self.resolve))
+            case _:
+                raise ValueError("not a reference")
+        self._by_number[number], self._numbers[id(made)] = made, number
+        return made
+
+    def _mirror(self, module: str, name: str, doc: Any, bases: list[Any], methods: Any) -> type:
+        body = {"__module__": module, "__qualname__": name, "__doc__": doc}
+        short_name, real = name.rpartition(".")[2], _loaded_class(module, name)
+        if errors := tuple(base for base in bases if issubclass(base, BaseException)):
+            # A student's code must not pass for the checker's verdict.
+            if real and issubclass(real, Exception) and not module.startswith("labkit"):
+                errors = (real,)
+            return type(short_name, errors, {**body, "__str__": lambda error: error._text})
+        if (module, name) == ("builtins", "generator"):
+            real = GeneratorType
+        elif not f"{module}.".startswith(_HARMLESS):
+            real = None
+        body |= {method: _forwarding(method) for method in MIRRORED.intersection(methods)}
+        body |= {"_mirrors": self, "_real": real}
+        return RemoteClass(short_name, tuple(bases) or (Remote,), body)
+
+
+class RemoteClass(type):
+    _mirrors: Mirrors
+    _real: type | None
+
+    def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
+        return cls._mirrors.caller.call(cls, *args, **kwargs)
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return cls._mirrors.caller.call(getattr, cls, name)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        cls._mirrors.caller.call(setattr, cls, name, value)
+
+    def __delattr__(cls, name: str) -> None:
+        cls._mirrors.caller.call(delattr, cls, name)
+
+    def __eq__(cls, other: object) -> bool:
+        return other is cls or (other is not None and other is cls._real)
+
+    __hash__ = type.__hash__
 
 
 class Remote:
-    def __init__(self, request: Callable[..., Any], number: int, module: str, name: str) -> None:
-        self._request, self._number, self._type = request, number, (module, name)
+    def __getattribute__(self, name: str) -> Any:
+        kind: Any = type(self)
+        if name == "__class__":
+            return next(filter(None, (vars(base).get("_real") for base in kind.__mro__)), kind)
+        if name == "outside_names":
+            return caller_of(self).outside_names(self)
+        # Libraries probe for such attributes as the address of an array's memory.
+        if name in MIRRORED or name == "__deepcopy__" or (name[:2] == "__" and "array" in name):
+            return object.__getattribute__(self, name)
+        return caller_of(self).call(getattr, self, name)
 
-    @property  # type: ignore[misc]
-    def __class__(self) -> type:
-        """Lets a test ask `isinstance(model, LogisticRegression)`."""
-        module, name = self._type
-        known = vars(sys.modules[module]).get(name) if module in sys.modules else None
-        return known if module.startswith("sklearn.") and isinstance(known, type) else Remote
+    def __setattr__(self, name: str, value: Any) -> None:
+        caller_of(self).call(setattr, self, name, value)
 
-    @property
-    def outside_names(self) -> Any:
-        return self._request("outside_names", self).value or {}
+    def __delattr__(self, name: str) -> None:
+        caller_of(self).call(delattr, self, name)
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        return self._apply(self, *args, **kwargs)
+    def __dir__(self) -> Any:
+        return caller_of(self).call(dir, self)
 
-    def __getattr__(self, name: str) -> Any:
-        # Libraries probe for special attributes, such as the address of an array's memory.
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self._apply(getattr, self, name)
+    def __repr__(self) -> Any:
+        return caller_of(self).call(repr, self)
 
-    def __getitem__(self, key: Any) -> Any:
-        return self._apply(operator.getitem, self, key)
+    def __str__(self) -> Any:
+        return caller_of(self).call(str, self)
 
-    def __len__(self) -> int:
-        return int(self._apply(len, self))
+    def __copy__(self) -> Any:
+        return caller_of(self).call(copy.copy, self)
 
-    def __iter__(self) -> Iterator[Any]:
-        yield from self._apply(list, self)
-
-    def __bool__(self) -> bool:
-        return bool(self._apply(bool, self))
-
-    def _apply(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        reply = self._request("call", function, args, kwargs)
-        if reply.failure:
-            raise as_exception(reply.failure)
-        result, changed = reply.value
-        for key, value in changed.items():
-            _overwrite(kwargs[key] if isinstance(key, str) else args[key], value)
-        return result
+    def __deepcopy__(self, memo: Any) -> Any:
+        return caller_of(self).call(copy.deepcopy, self)
 
 
-def number_of(value: Any) -> int | None:
-    return value._number if type(value) is Remote else None
+def is_remote(value: Any) -> bool:
+    return issubclass(type(value), Remote | RemoteClass)
 
 
-def as_exception(failure: Failure) -> Exception:
-    """An exception of the same built-in kind, so that a test can expect it."""
-    kind = getattr(builtins, failure.kind, None)
-    base = kind if isinstance(kind, type) and issubclass(kind, Exception) else Exception
-    if issubclass(base, UnicodeError | ExceptionGroup):
-        base = ValueError
-    error = base(failure.message)
-    error.failure = failure  # type: ignore[attr-defined]
+def caller_of(remote: Any) -> Caller:
+    kind = remote if type(remote) is RemoteClass else type(remote)
+    caller: Caller = kind._mirrors.caller
+    return caller
+
+
+def _forwarding(method: str) -> Callable[..., Any]:
+    def forward(self: Any, /, *args: Any, **kwargs: Any) -> Any:
+        kind = type(self)
+        if method == "__call__":
+            return caller_of(self).call(self, *args, **kwargs)
+        # Or an object could pass any test by saying that it equals what was expected.
+        if (
+            method in OPERATORS
+            and not is_remote(args[0])
+            and kind.__name__ not in kind._mirrors.own_classes
+        ):
+            caller_of(self).refuse_operator(kind.__name__)
+            return args[0] in iter(self) if method == "__contains__" else NotImplemented
+        return caller_of(self).call(operator.methodcaller(method, *args, **kwargs), self)
+
+    return forward
+
+
+def _loaded_class(module: str, name: str) -> type | None:
+    """The library's own class, if that module is where it was defined."""
+    if module == "__main__" or module not in sys.modules:
+        return None
+    known = vars(sys.modules[module]).get(name)
+    return known if isinstance(known, type) and known.__module__ == module else None
+
+
+def _builtin_error(module: str, name: str) -> bool:
+    known = vars(builtins).get(name)
+    return module == "builtins" and isinstance(known, type) and issubclass(known, BaseException)
+
+
+def _error(kind: Any, text: str, args: tuple[Any, ...], details: dict[str, Any]) -> BaseException:
+    if not issubclass(kind, BaseException):
+        raise ValueError("not an exception")
+    error: BaseException
+    try:
+        # Only a built-in exception's own constructor is run.
+        error = kind(*args) if kind in vars(builtins).values() else kind.__new__(kind, *args)
+    except TypeError:
+        error = Exception(text)
+    vars(error).update({k: v for k, v in details.items() if not k.startswith("_")}, _text=text)
+    # However it comes to be raised, its name is not what the student is told.
+    vars(error)["failure"] = Failure("Exception", "")
     return error
-
-
-def _overwrite(argument: Any, value: Any) -> None:
-    """Repeat here what the function did to its argument, or a check for that would pass wrongly."""
-    if isinstance(argument, np.ndarray):
-        if argument.shape != value.shape:
-            argument.resize(value.shape, refcheck=False)
-        argument[...] = value
-    elif isinstance(argument, list):
-        argument[:] = value
-    else:
-        argument.clear()
-        argument.update(value)

@@ -19,10 +19,9 @@ class Visible:
 
 
 def visible_files(secrets: Iterable[Path]) -> Visible:
-    packages = [
-        *site.getsitepackages(),
-        *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE),
-    ]
+    packages = list(site.getsitepackages())
+    if site.ENABLE_USER_SITE:
+        packages.append(site.getusersitepackages())
     libraries = [Path(sys.base_prefix, name) for name in ("lib", sys.platlibdir)]
     roots = _existing([*_SYSTEM, *libraries, *packages, LABKIT])
     # Any installed copy of the grader holds the solutions, not only the one that is running.

@@ -1,8 +1,11 @@
-"""Stopping a student's process that outstays its time, or outgrows what the kernel cannot cap."""
+"""Stopping a student's process that outstays its time, or outgrows what the kernel cannot cap.
+
+Its time is processor time plus sleep. Waiting for a processor, or for the judge, is free.
+"""
 
 import contextlib
 import math
-import os
+import sys
 import threading
 import time
 from pathlib import Path
@@ -10,68 +13,94 @@ from pathlib import Path
 import psutil
 
 from logreg_grader.files import MB
+from logreg_grader.sandbox import scratch
 from logreg_grader.sandbox.launch import Peer
 from logreg_grader.sandbox.limits import MAX_FILES, MAX_THREADS, Limits
+from logreg_grader.sandbox.stops import Disturbed, Stopped
 
 _INTERVAL = 0.05
-TOO_SLOW = "ran past the time limit"
+# A longer gap between two looks means that we were suspended ourselves, and saw nothing.
+_LONGEST_GAP = 4 * _INTERVAL
+_LONGEST_SUSPENSION = 60
 
 
 class Watchdog:
-    def __init__(self, peer: Peer, scratch: Path, limits: Limits) -> None:
-        self._peer, self._scratch, self._limits = peer, scratch, limits
-        self._memory_at_start = peer.process.memory_info().rss
+    def __init__(self, peer: Peer, folder: Path, limits: Limits) -> None:
+        self._peer, self._folder, self._limits = peer, folder, limits
+        self._process = peer.process
+        self._memory_at_start = self._process.memory_info().rss
+        self._files_at_start, self._bytes_at_start = scratch.usage(
+            folder, self._process.pid, sys.maxsize
+        )
+        self._busy = self._asleep = self._suspended = 0.0
         self._done = threading.Event()
+        # Whether the judge is waiting for a reply.
+        self.awaited = False
         self.deadline = math.inf
-        self.cause = ""
+        self.verdict: Stopped | Disturbed | None = None
         threading.Thread(target=self._watch, daemon=True).start()
+
+    @property
+    def seconds(self) -> float:
+        """The process's time, as of the last inspection."""
+        return self._busy + self._asleep
 
     def stop(self) -> None:
         self._done.set()
 
+    def end(self, verdict: Stopped | Disturbed) -> None:
+        """The first reason stands."""
+        self.verdict = self.verdict or verdict
+        self._peer.kill()
+
     def inspect(self) -> None:
         with contextlib.suppress(psutil.Error):
-            if cause := self._offence():
-                self.cause = self.cause or cause
-                self._peer.kill()
+            if verdict := self._offence():
+                self.end(verdict)
 
     def _watch(self) -> None:
+        last = time.monotonic()
         while not self._done.wait(_INTERVAL):
+            gap, last = time.monotonic() - last, time.monotonic()
+            if self.awaited:
+                with contextlib.suppress(psutil.Error):
+                    self._count(min(gap, _LONGEST_GAP))
             self.inspect()
 
-    def _offence(self) -> str | None:
-        process = self._peer.process
-        if time.monotonic() > self.deadline:
-            return TOO_SLOW
-        if self._disk_is_full():
-            return f"wrote more than {self._limits.disk_mb} MB or {MAX_FILES} files"
-        if process.num_threads() > MAX_THREADS:
-            return f"started more than {MAX_THREADS} threads"
-        # A confined process meets the kernel's own cap first.
-        unconfined = self._peer.spawned
-        if (
-            unconfined
-            and process.memory_info().rss - self._memory_at_start > self._limits.memory_mb * MB
-        ):
-            return f"used more than {self._limits.memory_mb} MB of memory"
-        return None
+    def _count(self, seconds: float) -> None:
+        if self._process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
+            self._suspended += seconds
+        elif self._sleeps():
+            self._asleep += seconds
 
-    def _disk_is_full(self) -> bool:
-        sizes: dict[object, int] = {}
-        folders = [str(self._scratch)]
-        while folders and len(sizes) <= MAX_FILES:
-            try:
-                for entry in os.scandir(folders.pop()):
-                    sizes[entry.path] = entry.stat(follow_symlinks=False).st_size
-                    folders += [entry.path] * entry.is_dir(follow_symlinks=False)
-            except (FileNotFoundError, NotADirectoryError):
-                continue
-            except OSError:
-                # A folder that cannot be measured could hold anything.
-                return True
-        # Files that were deleted but are still open take space too.
-        with contextlib.suppress(OSError):
-            for entry in os.scandir(f"/proc/{self._peer.process.pid}/fd"):
-                if (status := entry.stat()).st_nlink == 0:
-                    sizes[status.st_ino] = status.st_size
-        return len(sizes) > MAX_FILES or sum(sizes.values()) >= self._limits.disk_mb * MB
+    def _sleeps(self) -> bool:
+        if not psutil.LINUX:
+            return self._processor_time() == self._busy
+        # The process's status is its first thread's, which may be waiting for a busy one.
+        return self._process.status() == psutil.STATUS_SLEEPING and all(
+            psutil.Process(thread.id).status() == psutil.STATUS_SLEEPING
+            for thread in self._process.threads()
+        )
+
+    def _processor_time(self) -> float:
+        times = self._process.cpu_times()
+        return times.user + times.system
+
+    def _offence(self) -> Stopped | Disturbed | None:
+        if self._suspended > _LONGEST_SUSPENSION:
+            return Disturbed("suspended")
+        most_files = self._files_at_start + MAX_FILES
+        files, size = scratch.usage(self._folder, self._process.pid, most_files)
+        if files > most_files or size - self._bytes_at_start >= self._limits.disk_mb * MB:
+            return Stopped("disk")
+        if not scratch.has_room(self._folder):
+            return Disturbed("no_room")
+        self._busy = self._processor_time()
+        if self.seconds > self.deadline:
+            return Stopped("time")
+        # Ordinary code meets the worker's own caps on these two first, and at an exact point.
+        if self._process.num_threads() > 2 * MAX_THREADS:
+            return Stopped("threads")
+        if self._process.memory_info().rss - self._memory_at_start > self._limits.resident_bytes:
+            return Stopped("memory")
+        return None

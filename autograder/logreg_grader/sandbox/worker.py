@@ -1,40 +1,32 @@
 """The student's process. It does as it is asked, and decides nothing."""
 
-import builtins
-import io
-import json
 import os
 import pickle
 import random
+import signal
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import astuple
+from multiprocessing.connection import Connection
 from typing import Any
 
 import numpy as np
 
-from labkit.checking.attempt import Failure, quietly
+import labkit
+from labkit.checking.attempt import Failure
 from labkit.checking.outside_names import outside_names
 from logreg_grader.files import MB
-from logreg_grader.sandbox.channel import Channel
 from logreg_grader.sandbox.confine import confine
-from logreg_grader.sandbox.plain import to_plain
+from logreg_grader.sandbox.in_place import CHANGEABLE
+from logreg_grader.sandbox.listener import Listener
+from logreg_grader.sandbox.objects import Objects
+from logreg_grader.sandbox.obstacles import obstacle_behind
+from logreg_grader.sandbox.plain import encode, snapshot
 from logreg_grader.sandbox.shell import Shell
-
-
-class CappedOutput(io.StringIO):
-    def __init__(self, room: int) -> None:
-        super().__init__()
-        self.room = room
-
-    def write(self, text: str) -> int:
-        if self.room > 0:
-            super().write(text[: self.room])
-        self.room -= len(text)
-        return len(text)
+from logreg_grader.sandbox.stand_ins import StandIns, found, put
 
 
 class Worker:
@@ -43,110 +35,152 @@ class Worker:
     def __init__(self) -> None:
         self._shell = Shell.create()
         self._names: dict[str, Any] = self._shell.user_ns
-        self._objects: list[Any] = []
-        # The function that counts for each settled exercise, and the student's own that it displaced.
-        self._settled: dict[str, Any] = {}
-        self._displaced: dict[str, Any] = {}
+        self._stand_ins = StandIns(self._names)
+        # The names that the running test can see, as it last saw them.
+        self._watched: dict[str, Any] = {}
+        # What a test has replaced in a library. Here too, an empty list stands for no value.
+        self._originals: dict[tuple[Any, str], list[Any]] = {}
+        self._asking = threading.RLock()
 
-    def serve(self, channel: Channel, confined: bool) -> None:
-        scratch, visible, limits = pickle.loads(channel.receive())
+    def serve(self, connection: Connection, confined: bool) -> None:
+        scratch, visible, limits, own_classes = pickle.loads(connection.recv_bytes())
+        self._connection, self._cell_room = connection, limits.output_kb * 1024
+        self._objects = Objects(self._ask, own_classes)
         os.chdir(scratch)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = scratch
         sys.path.append(scratch)
-        builtins.input = self._shell.ask_for_input
-        builtins.breakpoint = lambda *_, **__: None
+        self._shell.start(scratch)
+        self._names["labkit"] = labkit
+        # An interruption from outside must not pass for the student's own error.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         # So that a regrade repeats, even of code that draws random numbers.
         random.seed(0)
         np.random.seed(0)
         if confined:
             confine(visible.readable, visible.listable, limits)
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
-        channel.send(b"ready")
+        connection.send_bytes(b"ready")
+        self._answer_requests()
+
+    def _answer_requests(self) -> Any:
+        """Goes on until the judge sends an answer of its own, which is returned."""
         while True:
-            unpickler = _Unpickler(io.BytesIO(channel.receive()))
-            unpickler.objects = self._objects
-            channel.send(self._reply(unpickler, CappedOutput(limits.output_kb * 1024)))
+            name, arguments = pickle.loads(self._connection.recv_bytes())
+            if name == "answer":
+                return self._objects.unpickle(arguments)
+            self._connection.send_bytes(encode(self._reply(name, arguments)))
 
-    def _reply(self, request: pickle.Unpickler, output: CappedOutput) -> bytes:
+    def _ask(self, *question: Any) -> Any:
+        with self._asking:
+            self._connection.send_bytes(encode({"question": self._objects.to_plain(question)}))
+            value, error = self._answer_requests()
+        if error:
+            raise error
+        return value
+
+    def _reply(self, name: str, arguments: bytes) -> dict[str, Any]:
         self._shell.passed_over.clear()
-        name = value = failure = None
-        self._seconds = 0.0
-        try:
-            with quietly(), redirect_stdout(output), redirect_stderr(output):
-                name, arguments = request.load()
-                value = to_plain(getattr(self, name)(*arguments), self._keep)
-        except BaseException as error:
-            failure = astuple(Failure.of(error))
-        # What a function prints under test is never kept, so only a flood of it is worth a note.
-        flood = output.room < (0 if name == "run" else -MB)
-        notes = sorted(set(self._shell.passed_over)) + ["output"] * flood
-        text = "" if output.closed else output.getvalue()
-        return json.dumps([value, failure, text, notes, self._seconds]).encode()
+        self._shell.skipped_errors.clear()
+        reply: dict[str, Any] = {}
+        # A test may listen to a function, and can tell its prints, complaints and warnings apart.
+        with Listener(MB if name == "call" else self._cell_room, apart=name == "call") as heard:
+            try:
+                result = getattr(self, name)(*self._objects.unpickle(arguments))
+                reply["value"] = self._objects.to_plain(result)
+            except BaseException as error:
+                self._shell.skipped_errors.append(error)
+                reply["failure"] = astuple(Failure.of(error))
+                if name == "call":
+                    with suppress(Exception):
+                        reply["error"] = self._objects.to_plain(error)
+            if name in ("call", "watch"):
+                with suppress(Exception):
+                    reply["names"] = self._objects.to_plain(self._changed_names())
+                    reply["warnings"] = self._objects.to_plain(heard.warnings)
+        return reply | {
+            "output": heard.output.getvalue(),
+            "complaints": heard.complaints.getvalue(),
+            "notes": list({*self._shell.passed_over, *(["output"] if heard.was_cut else [])}),
+            "obstacles": {
+                obstacle: getattr(error, "name", None) if obstacle == "package" else None
+                for error in self._shell.skipped_errors
+                if (obstacle := obstacle_behind(error))
+            },
+        }
 
-    @contextmanager
-    def _on_the_clock(self) -> Iterator[None]:
-        """Measures the student's own computation, which is the benchmark's floor."""
-        start = time.process_time()
-        try:
-            yield
-        finally:
-            self._seconds += time.process_time() - start
+    def _changed_names(self) -> dict[str, list[Any]]:
+        """Each with its new value in a list, which is empty if the name is gone."""
+        changed = {}
+        for name, seen in self._watched.items():
+            if (now := snapshot(value := self.look_up(name))) != seen:
+                self._watched[name], changed[name] = now, value
+        return changed
 
-    def _keep(self, value: Any) -> int:
-        self._objects.append(value)
-        return len(self._objects) - 1
+    def run(self, source: str, defines: Collection[str] = ()) -> None:
+        if defines:
+            self._stand_ins.reopen(defines)
+        self._shell.execute(source)
 
-    def run(self, source: str) -> None:
-        with self._on_the_clock():
-            self._shell.execute(source)
-
-    def run_definitions(self, source: str) -> None:
-        self.run(self._shell.definitions(source))
+    def run_definitions(self, source: str, defines: Collection[str] = ()) -> None:
+        self.run(self._shell.definitions(source), defines)
 
     def look_up(self, name: str) -> list[Any]:
-        return [self._names[name]] if name in self._names else []
+        return found(self._names, name)
+
+    def watch(self, names: Collection[str], withheld: Collection[str], own: bool) -> None:
+        """Begin a test, with the functions that count so far or with the student's `own`."""
+        if own:
+            self._stand_ins.use_own()
+        else:
+            self._stand_ins.use_settled()
+        self._stand_ins.withdraw(withheld)
+        self._watched = dict.fromkeys(names)
+
+    def restore(self) -> None:
+        self._stand_ins.restore()
+
+    def assign(self, name: str, value: list[Any]) -> None:
+        put(self._names, name, value)
+        if name in self._watched:
+            self._watched[name] = snapshot(value)
 
     def call(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """The result, and those arguments that the call changed."""
+        """The result or the argument that it is, and those arguments that the call changed."""
         given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
-        mutable = {k: v for k, v in given.items() if isinstance(v, np.ndarray | list | dict)}
-        before = {key: to_plain(value, id) for key, value in mutable.items()}
-        with self._on_the_clock():
-            result = function(*args, **kwargs)
-        return result, {k: v for k, v in mutable.items() if to_plain(v, id) != before[k]}
+        mutable = {key: value for key, value in given.items() if isinstance(value, CHANGEABLE)}
+        before = {key: snapshot(value) for key, value in mutable.items()}
+        result = function(*args, **kwargs)
+        same = [key for key, value in mutable.items() if value is result]
+        changed = {key: value for key, value in mutable.items() if snapshot(value) != before[key]}
+        return None if same else result, same, changed
+
+    def seed(self, python_state: Any, numpy_state: Any) -> None:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+    def patch(self, holder: Any, name: str, value: list[Any]) -> None:
+        original = [vars(holder)[name]] if name in vars(holder) else []
+        self._originals.setdefault((holder, name), original)
+        _set(holder, name, value)
+
+    def unpatch(self, holder: Any, name: str) -> None:
+        _set(holder, name, self._originals.pop((holder, name)))
 
     def outside_names(self, function: Any) -> dict[str, str]:
         return outside_names(function)
 
-    def settle(self, names: Collection[str], reference: str | None, keep_own: bool) -> None:
-        """Fix what later exercises get for these names: the student's, or else the reference's."""
-        source = self._names
-        if reference is not None:
-            source = {**self._names, **self._settled, "__name__": "stand_in"}
-            self._shell.execute(reference, source)
-        for name in source.keys() & names:
-            if callable(source[name]):
-                self._settled[name] = source[name]
-            if not (keep_own and callable(source[name])):
-                self._names[name] = source[name]
-        self.use_settled(())
+    def displaced(self) -> list[str]:
+        return list(self._stand_ins.displaced)
 
-    def use_settled(self, open_again: Collection[str]) -> None:
-        for name in open_again:
-            self._settled.pop(name, None)
-            self._displaced.pop(name, None)
-        for name, function in self._settled.items():
-            if self._names.get(name, function) is not function:
-                self._displaced[name] = self._names[name]
-            self._names[name] = function
+    def settle(self, names: Collection[str]) -> None:
+        self._stand_ins.settle(names)
 
-    def use_own(self) -> bool:
-        self._names.update(self._displaced)
-        return bool(self._displaced)
+    def stand_in(self, names: Collection[str], reference: str, keep_own: bool) -> None:
+        self._stand_ins.stand_in(names, lambda ours: self._shell.execute(reference, ours), keep_own)
 
 
-class _Unpickler(pickle.Unpickler):
-    objects: list[Any]
-
-    def persistent_load(self, pid: int) -> Any:
-        return self.objects[pid]
+def _set(holder: Any, name: str, value: list[Any]) -> None:
+    if value:
+        setattr(holder, name, value[0])
+    else:
+        delattr(holder, name)
