@@ -93,7 +93,7 @@ def thresholds(prose, n):
 
 
 def costs(prose, n):
-    cuts = np.array([0.5, 0.15, 0.05, 0.001])
+    cuts = np.array([0.5, 0.15, 0.05, 0.002])
     missed = np.sum(n.p_train[n.y_train == 0, None] < cuts, axis=0)
     alarms = np.sum(n.p_train[n.y_train == 1, None] >= cuts, axis=0)
     prose.says("among {} malignant and {} benign", *np.bincount(n.y_train))
@@ -133,7 +133,7 @@ def penguins(prose, n):
     table = n.penguins
     prose.says("describes {} penguins of {} species", len(table), table["species"].nunique())
     prose.says("Fraser, {}]", 2014)
-    prose.says("blanked {} of the measurements", table.isna().to_numpy().sum())
+    prose.says("blanked {} values", table.isna().to_numpy().sum())
 
     assignment, _ = code_exercises()["fit_table"]
     catalogue = find_catalogue(assignment.folder, None, "fit_table")
