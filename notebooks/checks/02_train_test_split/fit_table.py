@@ -22,15 +22,21 @@ def probabilities(model, table):
         raise ValueError('Each row of `predict_proba` must be two probabilities that add up to 1.')
     return p
 
+def require_same_alone(model, table, p):
+    gentoos = np.asarray(table['species'] == 'Gentoo')
+    try:
+        alone = probabilities(model, table[gentoos].reset_index(drop=True))
+    except (KeyError, ValueError):
+        raise ValueError('`predict_proba` works on all the held-out penguins, but fails on the Gentoos alone. Does it need every species and island to be in the table?') from None
+    if not np.allclose(alone, p[gentoos], atol=0.0001):
+        raise ValueError('The Gentoos get other probabilities when they are alone in the table. Does `predict_proba` learn something, such as a median, from the rows that it gets?')
+
 def observe(model, table, y, held_out, truth, also_alone=False, swapped=False):
     """For each held-out penguin: whether the model is right, and the loss."""
     p = probabilities(model, held_out)
     right = (p[:, 1] > 0.5) == truth
     if also_alone:
-        some = np.asarray(held_out['species'] == 'Gentoo')
-        alone = probabilities(model, held_out[some].reset_index(drop=True))
-        if not np.allclose(alone, p[some], atol=0.0001):
-            raise ValueError('The Gentoo penguins get other probabilities when they are alone in the table. Does `predict_proba` learn something, such as a median, from the rows that it gets?')
+        require_same_alone(model, held_out, p)
     if right.mean() < 0.35:
         raise ValueError('With the labels swapped, the model still predicts the old ones. Does it learn from `table` and `y` alone?' if swapped else 'The model is wrong far more often than a coin. Is label 0 in the first column?')
     p_truth = p[np.arange(len(p)), truth]
@@ -43,4 +49,4 @@ def reaches(accuracy, log_loss=np.inf):
         return round(mean_accuracy, 3) >= accuracy and round(mean_loss, 3) <= log_loss
     return holds
 first, second, third = StratifiedKFold(3, shuffle=True, random_state=1).split(penguins, is_male)
-exercise = Exercise('fit_table', [split('the first split (all held-out rows, then the Gentoos alone)', first, also_alone=True), split('the second split', second), split('the third split, which swaps the labels', third, 1 - is_male, swapped=True)], ['Start small. Which columns could your `fit_model` take if they had no gaps? Get those through to a classifier, and leave the others out for now.', 'A pipeline can have any number of steps, and each gets what the one before gave. Look at the numbers that reach your classifier: could a real penguin have them, and are the columns of similar size?', 'Is 4.5 kg heavy for a penguin? Look at the picture again. What must a model know before it can answer?'], parts=('accuracy', 'log loss'), tolerance=0.01, observe=observe, levels=[Level(0.4, 'accuracy at least 0.70', reaches(0.7), 'Do the measurements reach your classifier, and what stands in their gaps?'), Level(0.7, 'accuracy at least 0.80, and log loss at most 0.43', reaches(0.8, 0.43), 'Log loss punishes a model that is too sure, and one that is too timid. Look at your probabilities, and at the numbers that reach your classifier. Do they make sense?'), Level(1, 'accuracy at least 0.83, and log loss at most 0.34', reaches(0.83, 0.34), 'You are close. Does the model get all that the table says about a penguin, and is it as sure as it should be?')])
+exercise = Exercise('fit_table', [split('the first split', first, also_alone=True), split('the second split', second), split('the third split, which swaps the labels', third, 1 - is_male, swapped=True)], ['Start small. Which columns could a classifier take if they had no gaps? Get those through, and leave the others out for now. The model that you return must do all of this itself, since its `predict_proba` gets a raw table.', 'A pipeline can have any number of steps, and each gets what the one before gave. Look at the numbers that reach your classifier: could a real penguin have them, and are the columns of similar size?', 'Is 4.5 kg heavy for a penguin? Look at the picture again. What must a model know before it can answer?'], parts=('accuracy', 'log loss'), tolerance=0.01, observe=observe, levels=[Level(0.4, 'accuracy at least 0.70', reaches(0.7), 'Do the measurements reach your classifier, and what stands in their gaps?'), Level(0.7, 'accuracy at least 0.80, and log loss at most 0.43', reaches(0.8, 0.43), 'Log loss punishes a model that is too sure, and one that is too timid. Look at your probabilities, and at the numbers that reach your classifier. Do they make sense?'), Level(1, 'accuracy at least 0.83, and log loss at most 0.34', reaches(0.83, 0.34), 'You are close. Does the model get all that the table says about a penguin, and is it as sure as it should be?')])

@@ -15,7 +15,17 @@ def split(about, rows, labels=is_male, **options):
 
 
 def probabilities(model, table):
-    p = np.asarray(model.predict_proba(table.copy()), dtype=float)
+    try:
+        p = np.asarray(model.predict_proba(table.copy()), dtype=float)
+    except ValueError as error:
+        # In a class of the student's own, the line that failed says more.
+        if type(error) is not ValueError or not type(model).__module__.startswith("sklearn"):
+            raise
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise ValueError(
+            f"{cause}. Your model is fitted, but cannot take a raw table. Is every step that "
+            "prepares the table inside the model?"
+        ) from None
     if p.shape != (len(table), 2):
         raise ValueError(
             f"`predict_proba` gave shape {p.shape} for {len(table)} penguins, not two numbers for each."

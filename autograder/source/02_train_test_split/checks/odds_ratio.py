@@ -10,7 +10,7 @@ def pipeline(weights, means, deviations):
     """A fitted pipeline with round numbers in it, so that a case can be worked out on paper."""
     rows = np.array([np.subtract(means, deviations), np.add(means, deviations)])
     classifier = LogisticRegression()
-    classifier.coef_, classifier.intercept_ = np.array([weights]), np.array([0.3])
+    classifier.coef_, classifier.intercept_ = np.array([weights]), np.array([0.4])
     classifier.classes_, classifier.n_features_in_ = np.array([0, 1]), len(weights)
     return make_pipeline(StandardScaler().fit(rows), classifier)
 
@@ -117,3 +117,11 @@ def factor_times_change(model, feature, change):
 def bias_added(model, feature, change):
     weight, _, deviation = parts(model, feature)
     return np.exp(-weight * change / deviation - model[1].intercept_[0])
+
+
+@exercise.slip("This is a ratio of two probabilities. What are the odds of each?")
+def ratio_of_probabilities(model, feature, change):
+    rows = np.array([model[0].mean_, model[0].mean_])
+    rows[1, feature] += change
+    before, after = model.predict_proba(rows)[:, 0]
+    return after / before
