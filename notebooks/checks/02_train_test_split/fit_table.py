@@ -13,7 +13,13 @@ def split(about, rows, labels=is_male, **options):
     return Case(about, {'table': train, 'y': labels[rows[0]]}, withheld=withheld)
 
 def probabilities(model, table):
-    p = np.asarray(model.predict_proba(table.copy()), dtype=float)
+    try:
+        p = np.asarray(model.predict_proba(table.copy()), dtype=float)
+    except ValueError as error:
+        if type(error) is not ValueError or not type(model).__module__.startswith('sklearn'):
+            raise
+        cause = str(error).partition('\n')[0].rstrip('.')
+        raise ValueError(f'{cause}. Your model is fitted, but cannot take a raw table. Is every step that prepares the table inside the model?') from None
     if p.shape != (len(table), 2):
         raise ValueError(f'`predict_proba` gave shape {p.shape} for {len(table)} penguins, not two numbers for each.')
     if np.isnan(p).any():
