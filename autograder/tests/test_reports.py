@@ -96,7 +96,7 @@ def test_feedback_tells_of_changed_marks_missing_work_and_ungraded_work(term):
 def test_the_report_names_everyone_who_needs_attention(term):
     attention = section(term.report(), "attention")
     assert "Could not be graded (1) broken" in attention
-    assert "No points (1) zero lab1: 0 of the 10" in attention
+    assert "No points (1) zero lab1: 0 of 10" in attention
     assert re.search(r"Missing work \(3\) =1\+1 lab2.*broken lab2.*zero lab2", attention)
     assert "good" not in attention
 

@@ -207,7 +207,7 @@ class Overview:
             if marks.not_graded
             else Score(marks.points, marks.awaiting)
         )
-        repairs = [Note(n.name, repair) for n in marks.notebooks.values() for repair in n.repairs]
+        repairs = [Note(n.name, n.repairs) for n in marks.notebooks.values() if n.repairs]
         self.rows[marks.student.id] = Row(
             len(self.rows), marks.student, [*scores, total], losses, reasons(marks), repairs
         )

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
-from logreg_grader.model import Message
 from logreg_grader.report.feedback import Feedback, feedback_for
 from logreg_grader.report.outline import read_outline
 from logreg_grader.report.overview import Overview
@@ -36,9 +35,7 @@ def publish(course: Course, on_student: Callable[[str, Feedback], None] | None =
             if on_student:
                 on_student(marks.student.id, feedback)
     _remove_other_pages(course.root / "feedback", overview.rows)
-    page = render(
-        "report.html", overview=overview, course=shlex.quote(str(course.root)), Message=Message
-    )
+    page = render("report.html", overview=overview, course=shlex.quote(str(course.root)))
     write_whole(course.root / "report.html", page)
     write_whole(course.root / "marks.csv", str(tables.marks))
     # With a byte-order mark, without which Excel misreads names that are not ASCII.

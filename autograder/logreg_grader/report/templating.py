@@ -5,6 +5,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from logreg_grader.model import Message
 from logreg_grader.report import text
 from logreg_grader.wording import words
 
@@ -34,4 +35,5 @@ def _environment() -> Environment:
         with_pictures=text.with_pictures,
         words=words,
     )
+    environment.globals.update(Message=Message, words=words)
     return environment

@@ -85,7 +85,7 @@ def show_export(console: Console, exported: Exported, target: Path) -> None:
 def _spread(overview: Overview) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     table.add_column("Notebook", overflow="fold")
-    for heading in ("Graded", "Not graded", "Missing", "Lowest", "Median", "Highest", "To mark"):
+    for heading in ("Graded", "Not\ngraded", "Missing", "Lowest", "Median", "Highest", "To\nmark"):
         table.add_column(heading, justify="right", no_wrap=True)
     for notebook in overview.notebooks:
         counts = map(str, (len(notebook.totals), notebook.not_graded, notebook.missing))
@@ -102,4 +102,4 @@ def _range(totals: Sequence[float]) -> list[str]:
 
 
 def _line(row: Row, note: Note) -> str:
-    return f"{row.student.id}, {note.notebook}: {words(note.message)}"
+    return f"{row.student.id}, {note.notebook}: {words(*note.messages)}"
