@@ -58,7 +58,9 @@ def unfolded(page):
 
 
 def section(report, name):
-    return read("<" + report.partition(f'id="{name}"')[2].partition("<h2")[0])
+    return read(
+        "<" + report.partition(f'id="{name}"')[2].partition("<h2")[0].partition("<div popover")[0]
+    )
 
 
 def test_feedback_opens_with_what_was_lost_and_folds_what_passed(room):
@@ -113,7 +115,9 @@ def test_the_report_ranks_exercises_by_who_lost_them(term):
 def test_the_report_has_the_terms_totals_and_history(term):
     assert "changed 7 4 11 " in section(term.report(), "students")
     assert "broken not graded missing incomplete" in section(term.report(), "students")
-    assert "changed lab1, triple_lab1: 0 → 3" in section(term.report(), "history")
+    assert "changed lab1, triple_lab1: 0 → 3 changed in the formgrader" in section(
+        term.report(), "history"
+    )
 
 
 def test_nothing_that_student_code_makes_reaches_the_feedback(room):

@@ -32,7 +32,7 @@ class Card:
 
     @property
     def has_more_to_say(self) -> bool:
-        return bool(self.mark.comment or self.mark.overridden)
+        return bool(self.mark.comment or self.advice)
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Part:
     passed: list[Card] = field(default_factory=list)
 
     @property
-    def commented(self) -> list[Card]:
+    def unfolded(self) -> list[Card]:
         """What is shown unfolded although no points were lost on it."""
         return [card for card in (*self.waiting, *self.passed) if card.has_more_to_say]
 
@@ -154,7 +154,7 @@ def _advice(mark: ExerciseMark, outline: Outline) -> list[Message]:
         return [Message("feedback.in_review")] if mark.in_review else []
     advice = [Message("feedback.overridden")] if mark.overridden else []
     if mark.points < mark.max_points:
-        advice += mark.hint
+        advice += mark.hint or ([] if mark.text else [Message("feedback.unanswered")])
         if mark.name in outline.checked and mark.status not in ("passed", "manual"):
             kind = "start" if mark.status == "unanswered" else "rerun"
             advice.append(Message(f"feedback.{kind}", (mark.name,)))

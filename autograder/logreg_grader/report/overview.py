@@ -22,7 +22,8 @@ _NAMED_DIAGNOSES = {"check.slip", "check.rule", "stored.sentence"}
 class ExerciseSummary:
     outline: Outline
     name: str
-    marked: int = 0
+    students: int = 0
+    to_mark: int = 0
     lost: int = 0
     unanswered: int = 0
     diagnoses: Counter[Message] = field(default_factory=Counter)
@@ -48,10 +49,12 @@ class ExerciseSummary:
         return 0 if self.missed_items else self.lost - self.unanswered - self.diagnoses.total()
 
     def add(self, mark: ExerciseMark) -> None:
-        self.marked += 1
-        if (mark.points or 0) < mark.max_points:
+        self.students += 1
+        if mark.points is None:
+            self.to_mark += 1
+        elif mark.points < mark.max_points:
             self.lost += 1
-            if mark.status == "unanswered":
+            if not mark.text:
                 self.unanswered += 1
             elif mark.diagnosis:
                 self.diagnoses[mark.diagnosis] += 1
@@ -63,9 +66,11 @@ class NotebookSummary:
     totals: list[float] = field(default_factory=list)
     not_graded: int = 0
     missing: int = 0
-    # Answers that a person has still to mark.
-    awaiting: int = 0
     exercises: dict[str, ExerciseSummary] = field(default_factory=dict)
+
+    @property
+    def awaiting(self) -> int:
+        return sum(exercise.to_mark for exercise in self.exercises.values())
 
     @property
     def median(self) -> float:
@@ -83,8 +88,7 @@ class NotebookSummary:
             return
         self.totals.append(marks.points)
         for mark in marks.exercises:
-            if mark.points is None:
-                self.awaiting += not mark.absent
+            if mark.absent:
                 continue
             if mark.name not in self.exercises:
                 missed = self._missed.get(mark.name, Counter())
@@ -138,6 +142,7 @@ class Overview:
         self.notebooks = [NotebookSummary(outline) for outline in outlines.values()]
         self.ungraded_files = ungraded_files
         self.rows: dict[str, Row] = {}
+        self._names: Counter[str] = Counter()
         # A first mark changes nothing that a student has seen.
         self.changes = [change for change in reversed(history) if change.old is not None]
         self.changes_of: defaultdict[str, list[Change]] = defaultdict(list)
@@ -166,7 +171,11 @@ class Overview:
     @property
     def ranked_exercises(self) -> list[ExerciseSummary]:
         exercises = [e for notebook in self.notebooks for e in notebook.exercises.values()]
-        return sorted(exercises, key=lambda exercise: (-exercise.lost, exercise.marked))
+        return sorted(exercises, key=lambda exercise: (-exercise.lost, exercise.students))
+
+    def label(self, student: Student) -> str:
+        """Their name, with their id if someone else has that name too."""
+        return f"{student.name} ({student.id})" if self._names[student.name] > 1 else student.name
 
     @property
     def ranks(self) -> dict[str, list[int]]:
@@ -208,6 +217,7 @@ class Overview:
             else Score(marks.points, marks.awaiting)
         )
         repairs = [Note(n.name, n.repairs) for n in marks.notebooks.values() if n.repairs]
+        self._names[marks.student.name] += 1
         self.rows[marks.student.id] = Row(
             len(self.rows), marks.student, [*scores, total], losses, reasons(marks), repairs
         )

@@ -1,6 +1,5 @@
 """Writing the feedback pages, the class report and the CSV files."""
 
-import shlex
 from collections.abc import Callable, Collection
 from pathlib import Path
 
@@ -35,8 +34,7 @@ def publish(course: Course, on_student: Callable[[str, Feedback], None] | None =
             if on_student:
                 on_student(marks.student.id, feedback)
     _remove_other_pages(course.root / "feedback", overview.rows)
-    page = render("report.html", overview=overview, course=shlex.quote(str(course.root)))
-    write_whole(course.root / "report.html", page)
+    write_whole(course.root / "report.html", render("report.html", overview=overview))
     write_whole(course.root / "marks.csv", str(tables.marks))
     # With a byte-order mark, without which Excel misreads names that are not ASCII.
     write_whole(course.root / "grades.csv", str(tables.grades).encode("utf-8-sig"))

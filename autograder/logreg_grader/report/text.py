@@ -11,6 +11,7 @@ _MARKDOWN = re.compile(r"[$*_\\\[<|#~&]|```|^\s*(?:[-+>=]|\d+[.)]|    )", re.MUL
 _CODE = re.compile(r"`([^`\n]+)`")
 
 
+@lru_cache(maxsize=4096)
 def number(value: float, places: int = 2) -> str:
     return f"{round(value, places) + 0:.{places}f}".rstrip("0").rstrip(".")
 
