@@ -205,6 +205,8 @@ def test_a_brightspace_group_is_one_whoever_hands_in(read):
     assert (student.id, may_be_group(student)) == ("Team 2027_9", True)
 
 
-def test_a_date_that_cannot_be_ordered_is_refused(read):
+def test_dates_in_another_language_are_refused_only_where_order_matters(read):
+    attempts = [f"501-77 - Ann Lee - {day} mars 2027 905/lab.ipynb" for day in (3, 4)]
+    assert ids(read(attempts[:1])) == {"Ann Lee_501"}
     with pytest.raises(Refusal, match="in order"):
-        read(["501-77 - Ann Lee - 3 mars 2027 905/lab.ipynb"])
+        read(attempts)

@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -181,12 +182,20 @@ def test_a_grade_that_moodle_has_rounded_is_still_ours(labs):
     assert export(labs, sheet.format("5"))[0] == sheet.format("5")
 
 
-@pytest.mark.parametrize(("shown", "expected"), [("4.00", "8.00"), ("1.00", "1.00")])
-def test_an_upload_from_before_the_ledger_is_ours_where_it_holds_our_mark(shown, expected, labs):
-    deliver(labs, {"kim_101_1_a.ipynb": work(right=1)})
-    (labs.course / "upload.csv").write_text(ONE_STUDENT.format(shown))
-    deliver(labs, {"kim_101_2_a.ipynb": work(right=2)})
-    assert export(labs, ONE_STUDENT.format(shown))[0] == ONE_STUDENT.format(expected)
+def test_a_format_1_upload_is_ours_only_where_it_holds_our_marks(room):
+    zipfile.ZipFile(Path(__file__).with_name("fixtures") / "format1.zip").extractall(room.folder)
+    room.course, name = room.folder / "course", "01_gradient_descent"
+    sheet = "Student,ID,Lab (1)\nPoints Possible,,10.00\nA,101,{}\nB,102,0.00\n"
+    (room.course / "upload.csv").write_text(sheet.format("9.95"))
+    room.publish()
+    with room.gradebook() as gradebook:
+        gradebook.find_grade("why_weights_grow", name, name, "samplea_101").manual_score = 1
+        gradebook.db.commit()
+    assert export(room, sheet.format("9.95"), [name])[0] == sheet.format("9.25")
+    attachments = {101: {5001: "one.ipynb"}, 102: {5004: "one.ipynb"}}
+    shown = canvas_import(room.course / "return.zip", attachments)
+    assert b"entered your grade by hand" in shown[102]["one.ipynb"]
+    assert b"entered your grade by hand" not in shown[101]["one.ipynb"]
 
 
 def test_only_what_was_due_counts(labs):

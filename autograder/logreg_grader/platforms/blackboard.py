@@ -15,7 +15,7 @@ from logreg_grader.platforms.table import Table
 
 # The word "attempt" is translated. A receipt is named like an attempt, without a file.
 _NAME = re.compile(
-    r"(?P<title_user>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
+    r"(?P<title_user>.[^_]*_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
     re.DOTALL,
 )
 _RECEIPT = re.compile(r"[^:\n]+: *(?P<name>.*?) *\((?P<user>[^()\n]+)\)\s*$", re.MULTILINE)

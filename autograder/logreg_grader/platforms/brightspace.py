@@ -35,18 +35,26 @@ def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
             "These Brightspace files come from several assignments. Grade one download at a time."
         )
     students: dict[str, Student] = {}
+    undated: dict[str, tuple[str, ...]] = {}
     for entry, found in named:
+        time, as_written = _time(found), found.group("date", "hour", "minute")
+        if not time and undated.setdefault(found["id"], as_written) != as_written:
+            raise Refusal(
+                f"The date in {found[0]} cannot be read, so this student's attempts cannot be put "
+                "in order. Set your Brightspace language to English, and download again."
+            )
         # Any member of a group may hand in, so only the first part is the same in each attempt.
         label = f"{found['name'].partition(SEPARATOR)[0]}_{found['id']}"
         student = Student(safe_id(label), found["name"], "brightspace", found["id"])
         parts = tuple(filter(None, (found["file"], *entry.parts[1:]))) or ("",)
         yield (
             students.setdefault(found["id"], student),
-            Upload(replace(entry, parts=parts), _time(found), file_name=parts[-1]),
+            Upload(replace(entry, parts=parts), time, file_name=parts[-1]),
         )
 
 
 def _time(found: re.Match[str]) -> int:
+    """0 for a date in another language."""
     hour = int(found["hour"])
     if found["half"]:
         hour = hour % 12 + (12 if found["half"] in "Pp" else 0)
@@ -54,10 +62,7 @@ def _time(found: re.Match[str]) -> int:
         with suppress(ValueError):
             day = datetime.strptime(re.sub(r"[.,]", "", found["date"]), form)
             return int(f"{day:%Y%m%d}{hour:02}{found['minute']}00")
-    raise Refusal(
-        f"The date in {found[0]} cannot be read, so attempts cannot be put in order. Set your "
-        "Brightspace language to English, and download again."
-    )
+    return 0
 
 
 def refuse_sheet(table: Table) -> None:

@@ -1,8 +1,10 @@
 """The steps from the gradebook to upload.csv and return.zip."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+from sqlalchemy import Connection
 
 from logreg_grader.course import Course
 from logreg_grader.files import write_whole
@@ -16,6 +18,8 @@ from logreg_grader.report.scope import notebooks_for
 from logreg_grader.report.upload import Filling
 from logreg_grader.store import database
 from logreg_grader.store.deliveries import due_notebooks
+from logreg_grader.store.history import changes
+from logreg_grader.store.marks import NotebookMarks
 
 UPLOAD, RETURN = "upload.csv", "return.zip"
 
@@ -43,17 +47,18 @@ def export_sheet(
     course.require_graded_sources(names)
     student_ids = dict(zip(sheet.people, course.enrol(sheet, names), strict=True))
     feedback: dict[str, Feedback] = {}
-    overview = publish(course, lambda student, whole: feedback.update({student: whole.only(names)}))
+    publish(course, lambda student, whole: feedback.update({student: whole.only(names)}))
 
     filling = Filling(sheet, column, {n: due[n] for n in names}, ledger, provisional, overwrite)
     work = {person: feedback[name].work for person, name in student_ids.items()}
-    if ledger.is_first_export:
-        past_grades = {
-            person.student.platform_id: filling.past_grades(work[person], overview.changes_of[name])
-            for person, name in student_ids.items()
-            if work[person]
-        }
-        ledger.adopt(course.root / UPLOAD, past_grades)
+    if ledger.is_first_export and (earlier := course.root / UPLOAD).exists():
+        with course.database.connect() as db:
+            past_grades = {
+                person.student.platform_id: set(map(filling.scaled, _past_totals(db, marks)))
+                for person, marks in work.items()
+                if marks
+            }
+        ledger.adopt(earlier, past_grades)
     files = {}
     for person, name in student_ids.items():
         filling.fill(person, work[person])
@@ -75,3 +80,14 @@ def export_sheet(
     if files:
         write_whole(target.with_name(RETURN), zipped(files))
     return Exported(filling, len(files))
+
+
+def _past_totals(db: Connection, work: Sequence[NotebookMarks]) -> Iterator[float]:
+    """Each total that this work has had, from the present one back."""
+    totals = {marks.name: marks.points for marks in work}
+    yield sum(totals.values())
+    for owner in {marks.owner for marks in work}:
+        for change in reversed(changes(db, student=owner)):
+            if change.notebook in totals:
+                totals[change.notebook] = change.old_total
+                yield sum(totals.values())

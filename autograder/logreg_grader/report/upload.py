@@ -8,7 +8,6 @@ from logreg_grader.platforms.base import Person
 from logreg_grader.platforms.sheet import Column, Sheet
 from logreg_grader.report.ledger import Ledger
 from logreg_grader.report.text import number
-from logreg_grader.store.history import Change
 from logreg_grader.store.marks import NotebookMarks
 
 
@@ -35,16 +34,6 @@ class Filling:
 
     def scaled(self, points: float) -> float:
         return round(points / (self.max_points or 1) * self.column.maximum, 2)
-
-    def past_grades(self, work: Sequence[NotebookMarks], history: Sequence[Change]) -> set[float]:
-        """Each grade that this work has been worth. `history` has the latest change first."""
-        totals = {marks.name: marks.points for marks in work}
-        grades = {self.scaled(sum(totals.values()))}
-        for change in history:
-            if change.notebook in totals:
-                totals[change.notebook] = change.old_total
-                grades.add(self.scaled(sum(totals.values())))
-        return grades
 
     def fill(self, person: Person, work: Sequence[NotebookMarks]) -> None:
         shown = self.sheet.grade(person, self.column)
