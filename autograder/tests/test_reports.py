@@ -71,7 +71,7 @@ def test_feedback_opens_with_what_was_lost_and_folds_what_passed(room):
     assert re.search(r"compute_cost 0 / \d+ .*sum.*run check\(&#34;compute_cost", shown)
     assert "def sigmoid" not in shown
     assert "def sigmoid" in room.page()
-    assert re.search(r"1 of 1 1 [^.]*sum", section(room.report(), "teach"))
+    assert re.search(r"compute_cost 1 of 1 1 .*Is this a sum", section(room.report(), "teach"))
     assert not re.search(
         r"np\.mean\(losses|hidden_tests|Marking scheme|Model answer|src=|href=", room.page()
     )

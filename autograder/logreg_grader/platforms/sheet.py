@@ -31,7 +31,7 @@ class Column:
         """Whether the platform could have written this cell for this grade."""
         if not NUMBER.fullmatch(cell):
             return False
-        return abs(float(cell.replace(",", ".")) - grade) <= 0.5 * 10**-self.decimals + 1e-9
+        return abs(float(cell.replace(",", ".")) - grade) <= 0.5 * 0.1**self.decimals + 1e-9
 
 
 @dataclass(frozen=True)

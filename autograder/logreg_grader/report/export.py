@@ -59,7 +59,7 @@ def export_sheet(
                 if marks
             }
         ledger.adopt(earlier, past_grades)
-    files = {}
+    files: dict[str, bytes] = {}
     for person, name in student_ids.items():
         filling.fill(person, work[person])
         if work[person] and sheet.takes_feedback:

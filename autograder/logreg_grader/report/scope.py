@@ -17,7 +17,7 @@ def notebooks_for(db: Connection, sheet: Sheet, wanted: Sequence[str]) -> list[s
     """Stores nothing, so that another class's sheet never reaches the roster."""
     roster = Roster(members(db))
     in_sheet = set(roster.enrol(sheet))
-    handed_in, here, elsewhere = set(), set(), set()
+    handed_in, here, elsewhere = set[str](), set[str](), set[str]()
     for (student_id, name), attempts in all_attempts(db).items():
         if roster.id_of(student_id) in in_sheet:
             handed_in.add(name)
