@@ -116,8 +116,10 @@ def test_a_class_never_becomes_one_student(files, read):
         (["ann/lab_1_2_final.ipynb", "bo/lab.ipynb"], "ann bo"),
         ([f"ann/{MOODLE[0]}", "bo/lab.ipynb"], "ann bo"),
         (["kim_101/kim_101_5001_lab.ipynb"], "kim_101"),
+        (["cs_101_7_ann/lab.ipynb", "cs_101_8_bo/lab.ipynb"], "cs_101_7_ann cs_101_8_bo"),
+        ([*(f"ann/v{n}.ipynb" for n in range(9)), "bo/lab.ipynb"], "ann bo"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 @pytest.mark.parametrize("as_zip", [True, False])
 def test_a_students_own_clutter_raises_no_doubt(files, expected, as_zip, read):
@@ -127,7 +129,12 @@ def test_a_students_own_clutter_raises_no_doubt(files, expected, as_zip, read):
 def test_a_zip_may_wrap_a_folder_of_folders(read):
     files = ["term/class/ann/lab.ipynb", "term/class/bo/work/lab.ipynb", "term/list.txt"]
     assert ids(read(files)) == {"ann", "bo"}
-    assert ids(read(files, platform="folders")) == {"term"}
+    assert ids(read(files, platform="folders")) == {"ann", "bo"}
+
+
+def test_with_platform_folders_each_top_folder_is_one_student(read):
+    files = ["ann/v1/lab.ipynb", "ann/v2/lab.ipynb"]
+    assert ids(read(files, as_zip=False, platform="folders")) == {"ann"}
 
 
 def test_a_stated_platform_that_does_not_fit_is_refused(read):

@@ -49,7 +49,7 @@ class Person:
 class Platform(Protocol):
     """The module that reads one platform's downloads."""
 
-    def claims(self, name: str) -> bool:
+    def claims(self, name: str, is_folder: bool) -> bool:
         """Whether the platform could have given this name to a file or folder of a download."""
 
     def read(self, entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:

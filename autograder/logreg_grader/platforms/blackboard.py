@@ -24,8 +24,8 @@ _ASSIGNMENT = re.compile(
 )
 
 
-def claims(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
+def claims(name: str, is_folder: bool) -> bool:
+    return not is_folder and bool(_NAME.fullmatch(name))
 
 
 def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
@@ -45,7 +45,7 @@ def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
             yield (
                 Student(safe_id(user), names.get(user) or user, "blackboard", user),
                 Upload(
-                    replace(entry, parts=(file, *entry.parts[1:])),
+                    replace(entry, parts=(file,)),
                     int(found["time"].replace("-", "")),
                     file_name=file,
                 ),

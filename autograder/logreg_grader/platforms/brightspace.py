@@ -24,7 +24,7 @@ _NAME = re.compile(
 _DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
-def claims(name: str) -> bool:
+def claims(name: str, is_folder: bool) -> bool:
     return bool(_NAME.fullmatch(name))
 
 

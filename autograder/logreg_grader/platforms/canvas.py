@@ -22,8 +22,8 @@ _NAME = re.compile(
 _ASSIGNMENT = re.compile(r"(?P<name>.*?) ?\((?P<id>\d+)\)", re.DOTALL)
 
 
-def claims(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
+def claims(name: str, is_folder: bool) -> bool:
+    return not is_folder and bool(_NAME.fullmatch(name))
 
 
 def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
@@ -35,7 +35,7 @@ def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
         yield (
             Student(safe_id(label), anon or found["name"], "canvas", anon or found["id"]),
             Upload(
-                replace(entry, parts=(file, *entry.parts[1:])),
+                replace(entry, parts=(file,)),
                 int(found["attachment"] or 0),
                 bool(found["late"] or found["late_anon"]),
                 file,

@@ -37,7 +37,7 @@ def read_download(
     entries = list_entries(source, course, stack)
     zip_name = source.stem if source.is_file() else None
     if platform == "folders" or source == course / "submitted":
-        download = folders.read(entries, depth=0)
+        download = folders.read(entries, folders.wrapping(entries, zip_name))
     elif platform:
         download = _by_platform(entries, PLATFORMS[platform])
     else:
@@ -99,9 +99,8 @@ def _check_canvas(named: Sequence[Entry], root: tuple[str, ...], zip_name: str |
     alone = len(students) == 1
     if (
         len(user_ids) < len(students)
-        or all(len(entry.parts) > 1 for entry in inside)
         or (alone and root[-1:] not in {(), (zip_name,), (students.pop().id,)})
-        or (alone and folders.authors(folders.unpacked(named)) >= _SURELY_A_CLASS)
+        or (alone and max(folders.count_copies(folders.unpacked(named))) >= _SURELY_A_CLASS)
     ):
         raise _Doubt(
             f"the numbers in {named[0].path} may or may not be Canvas's ids. If they are not, "
@@ -114,19 +113,21 @@ def _check_canvas(named: Sequence[Entry], root: tuple[str, ...], zip_name: str |
 def _folder_download(entries: Sequence[Entry], zip_name: str | None) -> Download:
     depth = folders.wrapping(entries, zip_name)
     download = folders.read(entries, depth)
-    suspects, sampled = [], 0
+    sure, suspects, sampled = [], [], 0
     for place, (student, uploads) in enumerate(download.uploads.items()):
         work = [upload.entry for upload in uploads if is_work(upload.entry)]
         if place < _FOLDERS_SAMPLED or len({e.parts[:-1] for e in work}) >= _SURELY_A_CLASS:
             sampled += bool(work)
-            files = folders.unpacked(work)
-            authors = _SURELY_A_CLASS if _holds_a_download(files) else folders.authors(files)
-            if authors > 1:
-                suspects.append((authors, student.name))
-    if suspects and (max(suspects)[0] >= _SURELY_A_CLASS or 2 * len(suspects) > sampled):
+            copies = folders.count_copies(files := folders.unpacked(work))
+            if copies.in_sibling_folders >= _SURELY_A_CLASS or _holds_a_download(files):
+                sure.append(student.name)
+            elif copies.suggest_a_class:
+                suspects.append(student.name)
+    if sure or 2 * len(suspects) > sampled:
+        name = (sure or suspects)[0]
         raise _Doubt(
-            f"{max(suspects)[1]} seems to hold the work of several students. If so, grade what is "
-            "in it, with a subfolder for each student. If it is one student's,",
+            f"{name} seems to hold the work of several students. If so, give `logreg grade` the "
+            f"folder or zip that has a subfolder for each of them. If {name} is one student,",
             "folders",
         )
     return download
@@ -145,9 +146,10 @@ def _holds_a_download(work: Sequence[Entry]) -> bool:
 def _place(entry: Entry, platform: Platform) -> tuple[str, ...] | None:
     """The folder in which a part of the path has the platform's form."""
     for depth, part in enumerate(entry.parts):
-        if part.startswith(".") and depth < len(entry.parts) - 1:
+        is_folder = depth < len(entry.parts) - 1
+        if is_folder and part.startswith("."):
             break
-        if platform.claims(part):
+        if platform.claims(part, is_folder):
             return entry.parts[:depth]
     return None
 

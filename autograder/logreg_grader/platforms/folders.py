@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
+from typing import NamedTuple
 
 from logreg_grader.errors import Unreadable
 from logreg_grader.files import MB
@@ -63,23 +64,30 @@ def unpacked(work: Sequence[Entry]) -> list[Entry]:
     return found[:_MOST_FILES_READ]
 
 
-def authors(work: Sequence[Entry]) -> int:
-    """How many people these files seem to come from, by the copies of any one notebook.
+class Copies(NamedTuple):
+    """The most copies of any one notebook that lie in each of the ways in which a class's do."""
 
-    One person keeps a copy or two beside the original, or in a folder below it. Copies in
-    folders side by side, or three under unrelated names, are how a class looks.
-    """
+    in_sibling_folders: int
+    under_unrelated_names: int
+
+    @property
+    def suggest_a_class(self) -> bool:
+        # One person often keeps a draft beside the final copy.
+        return self.in_sibling_folders > 1 or self.under_unrelated_names > 2
+
+
+def count_copies(work: Sequence[Entry]) -> Copies:
+    """A folder above another copy's, and a name that extends another, do not count."""
     copies: defaultdict[bytes, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for entry in work:
         folder, _, name = f"/{entry.path}".rpartition("/")
         copies[_which_notebook(entry)][f"{folder}/"].append(name.partition(".ipynb")[0])
-    counts = [1]
+    siblings, unrelated = [0], [0]
     for folders in copies.values():
-        counts.append(sum(not any(b != a and b.startswith(a) for b in folders) for a in folders))
+        siblings.append(sum(not any(b != a and b.startswith(a) for b in folders) for a in folders))
         for names in folders.values():
-            unrelated = sum(not any(b != a and b in a for b in names) for a in names)
-            counts.append(unrelated if unrelated > 2 else 1)
-    return max(counts)
+            unrelated.append(sum(not any(b != a and b in a for b in names) for a in names))
+    return Copies(max(siblings), max(unrelated))
 
 
 def _which_notebook(entry: Entry) -> bytes:

@@ -31,7 +31,7 @@ _DRAFT = re.compile(r"[)\uff09]$")
 _LATE = re.compile(r"(?!.*\d{4}).*\d")
 
 
-def claims(name: str) -> bool:
+def claims(name: str, is_folder: bool) -> bool:
     return bool(_NAME.fullmatch(name))
 
 
