@@ -1,6 +1,9 @@
-"""`make demo`: grade a made-up class that shows off slips and accidents."""
+"""`make demo`: grade a made-up class that shows off slips, accidents and written answers."""
 
 import codecs
+import json
+import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -8,6 +11,7 @@ from pathlib import Path
 
 from devtools.references import assignments
 from devtools.sample_class import blank, code_cell, hand_in, place_of, solved, write_class
+from devtools.written import type_in, written_answers
 from logreg_grader.sandbox import confine
 
 LOGREG = Path(sys.executable).with_name("logreg")
@@ -39,16 +43,37 @@ def write_accidents(folder: Path) -> None:
             hand_in(folder, student, assignment.name, solved(assignment))
 
 
+def write_written_answers(folder: Path) -> None:
+    for assignment in assignments():
+        for number, path in enumerate(sorted(folder.glob(f"*/{assignment.name}/*.ipynb"))):
+            notebook = json.loads(path.read_bytes())
+            for exercise in assignment.exercises:
+                if answers := written_answers().get(exercise.name):
+                    blank_cell = assignment.slots[exercise.slot].released
+                    texts = [*answers, answers[0], blank_cell]
+                    # Each student is good at some questions and poor at others.
+                    text = texts[(number + exercise.slot) % len(texts)]
+                    type_in(notebook["cells"][exercise.slot], text)
+            path.write_text(json.dumps(notebook))
+
+
 def main(folder: Path) -> int:
     shutil.rmtree(folder, ignore_errors=True)
     write_class(folder / "submissions", size=12, seed=4)
+    write_written_answers(folder / "submissions")
     write_accidents(folder / "submissions")
     # These submissions are our own, so they may run unconfined where there is no other way.
     trust = ["--trusted"] if confine.obstacle() else []
     course = ["--course", str(folder / "course")]
-    return subprocess.call(
+    status = subprocess.call(
         [LOGREG, "grade", folder / "submissions", *course, "--seconds", "5", *trust]
     )
+    if status == 0:
+        command = shlex.join([os.path.relpath(LOGREG), "mark", *course])
+        print(
+            f"\nThis class is made up, and its written answers are model-written. Try marking them:\n\n    {command}"
+        )
+    return status
 
 
 if __name__ == "__main__":

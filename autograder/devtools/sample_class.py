@@ -63,7 +63,8 @@ def attempted(assignment: Assignment, chance: random.Random) -> Notebook:
         elif exercise.tests:
             verdict = "right" if chance.random() < skill else "wrong"
             fitting = [a for a in bank() if (a.function, a.verdict) == (exercise.name, verdict)]
-            answers[exercise.name] = chance.choice(fitting).code.strip()
+            if fitting:
+                answers[exercise.name] = chance.choice(fitting).code.strip()
     return solved(assignment, answers)
 
 
