@@ -10,28 +10,35 @@ import sys
 from pathlib import Path
 
 from devtools.references import assignments
-from devtools.sample_class import blank, code_cell, hand_in, place_of, solved, write_class
+from devtools.sample_class import Notebook, blank, code_cell, hand_in, place_of, solved, write_class
 from devtools.written import type_in, written_answers
+from logreg_grader.assignment import Assignment
 from logreg_grader.sandbox import confine
 
 LOGREG = Path(sys.executable).with_name("logreg")
+
+
+def finished(assignment: Assignment, **answers: str) -> Notebook:
+    """With the right code, and the shortest of the written answers."""
+    curt = {name: min(texts, key=len) for name, texts in written_answers().items()}
+    return solved(assignment, curt | answers)
 
 
 def write_accidents(folder: Path) -> None:
     first, *others = assignments()
     name = first.name
 
-    path = hand_in(folder, "renamed-file", name, solved(first))
+    path = hand_in(folder, "renamed-file", name, finished(first))
     path.with_name(f"{name} (1).ipynb").write_bytes(codecs.BOM_UTF8 + path.read_bytes())
     hand_in(folder, "renamed-file", name, blank(first))
 
     endless = "def accuracy(y_true, y_pred):\n    while True:\n        pass"
-    hand_in(folder, "endless-loop", name, solved(first, {"accuracy": endless}))
+    hand_in(folder, "endless-loop", name, finished(first, accuracy=endless))
 
-    path = hand_in(folder, "cut-short", name, solved(first))
+    path = hand_in(folder, "cut-short", name, finished(first))
     path.write_bytes(path.read_bytes()[:5000])
 
-    notebook = solved(first)
+    notebook = finished(first)
     del notebook["cells"][place_of(notebook, "check_predict")]
     notebook["cells"].insert(3, code_cell("%pip install pandas\n!ls"))
     for cell in notebook["cells"]:
@@ -40,7 +47,7 @@ def write_accidents(folder: Path) -> None:
 
     for student in ("renamed-file", "endless-loop", "cut-short", "다른-편집기"):
         for assignment in others:
-            hand_in(folder, student, assignment.name, solved(assignment))
+            hand_in(folder, student, assignment.name, finished(assignment))
 
 
 def write_written_answers(folder: Path) -> None:
@@ -71,7 +78,8 @@ def main(folder: Path) -> int:
     if status == 0:
         command = shlex.join([os.path.relpath(LOGREG), "mark", *course])
         print(
-            f"\nThis class is made up, and its written answers are model-written. Try marking them:\n\n    {command}"
+            f"\nThis class is made up, and its written answers are model-written. "
+            f"Try marking them:\n\n    {command}"
         )
     return status
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from logreg_grader.commands import absent, attempts, export, grade, handout, join
+from logreg_grader.commands import absent, attempts, export, grade, handout, join, mark
 from logreg_grader.errors import Refusal
 
 app = typer.Typer(
@@ -37,6 +37,7 @@ def _options(
 
 app.command()(handout.handout)
 app.command()(grade.grade)
+app.command()(mark.mark)
 app.command()(export.export)
 app.command()(attempts.attempts)
 app.command()(absent.absent)

@@ -37,6 +37,7 @@ from logreg_grader.store.attempts import (
 from logreg_grader.store.joining import save_roster
 from logreg_grader.store.result import Conditions
 from logreg_grader.store.roster import Roster, members
+from logreg_grader.store.rubric import follow_scheme
 from logreg_grader.store.submissions import conditions, submission
 from logreg_grader.validation import engine_digest, prepare
 from logreg_grader.wording import words
@@ -93,6 +94,9 @@ class Grading:
                 elif (student_id, name) in received:
                     self.tally.unchanged += 1
         self._judge(progress(outdated))
+        for assignment in self._ready.values():
+            with database.transaction(self._course.database) as db:
+                follow_scheme(db, assignment)
 
     def grade_stored(self, student_id: str, assignment: Assignment) -> str:
         """Grade what is in the course's submitted/ folder. Returns why it could not be, if so."""

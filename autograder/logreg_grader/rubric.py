@@ -6,7 +6,7 @@ hides from students is read, and of a code cell only the scheme, never the solut
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -25,6 +25,8 @@ class Rubric:
     model_answer: str = ""
     guidance: str = ""
     items: tuple[Item, ...] = ()
+    # The mark when nothing is ticked. A scheme of nothing but deductions starts at the maximum.
+    start: float = 0
 
 
 _DELIMITER = re.compile(r"\b(BEGIN|END) (SOLUTION|MARK SCHEME)\b")
@@ -52,20 +54,19 @@ _ITEM_FORMS = [
 ]
 
 
-def read_rubric(source: str, released: str, is_code: bool) -> Rubric:
+def read_rubric(source: str, released: str, is_code: bool, max_points: float = 0) -> Rubric:
     answer, scheme = _split(source.splitlines(), released.splitlines())
     if is_code:
         # The scheme is one block of comments, and the solution may go on after it.
         comments = takewhile(lambda line: line.startswith("#"), map(str.strip, scheme))
         answer, scheme = [], [re.sub(r"^#+ ?", "", line) for line in comments]
     items, guidance = _items(scheme)
-    return Rubric(_LABEL.sub("", "\n".join(answer)).strip(), guidance, items)
-
-
-def score(items: Sequence[Item], ticked: Iterable[Item], max_points: float) -> float:
-    """A scheme of nothing but deductions counts down from the maximum."""
     points = [item.points for item in items]
     start = max_points if points and min(points) < 0 and max(points) <= 0 else 0
+    return Rubric(_LABEL.sub("", "\n".join(answer)).strip(), guidance, items, start)
+
+
+def score(start: float, ticked: Iterable[Item], max_points: float) -> float:
     return round(min(max(start + sum(item.points for item in ticked), 0), max_points), 6)
 
 

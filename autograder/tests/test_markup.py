@@ -119,9 +119,9 @@ def test_schemes_as_instructors_write_them(scheme):
 
 def test_what_is_no_item_stays_as_guidance_and_what_students_see_is_left_out():
     source = "Draw it (3 points)\n=== BEGIN MARK SCHEME ===\nBe kind.\n- -1 point: no axes\n=== END MARK SCHEME ==="
-    rubric = read_rubric(source, "Draw it (3 points)", False)
+    rubric = read_rubric(source, "Draw it (3 points)", False, 3)
     assert (rubric.model_answer, rubric.guidance) == ("", "Be kind.")
-    assert [score(rubric.items, ticked, 3) for ticked in ([], rubric.items)] == [3, 2]
+    assert [score(rubric.start, ticked, 3) for ticked in ([], rubric.items)] == [3, 2]
 
 
 def test_a_code_cell_gives_its_scheme_and_never_its_solution():

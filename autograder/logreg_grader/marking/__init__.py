@@ -1,0 +1,1 @@
+"""The marking page: one written question at a time, across the class."""
