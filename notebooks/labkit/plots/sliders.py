@@ -42,7 +42,10 @@ for (const root of document.querySelectorAll(".labkit-sliders[data-frames]")) {
     const input = make("input", "flex:1;min-width:6em;height:24px", { type: "range" });
     Object.assign(input, { max: labels.length - 1, value: start, oninput: () => redraw() });
     input.setAttribute("aria-label", name);
-    input.onkeydown = (event) => /^(Arrow|Home|End|Page)/.test(event.key) && event.stopPropagation();
+    input.addEventListener("keydown", (event) => {
+      // The notebook would take these keys to move between cells.
+      if (/^(Arrow|Home|End|Page)/.test(event.key)) event.stopPropagation();
+    });
     const readout = make("span", `flex:0 0 ${name.length + 11}ch`);
     row.append(input, readout);
     caption.before(row);
