@@ -13,7 +13,7 @@ from devtools.references import assignments
 from labkit.plots import sliders
 
 pytestmark = needs_chromium
-WINDOW = {"width": 768, "height": 3000}
+WINDOW = {"width": 768, "height": 1400}
 RUN_AGAIN = "Run this cell again"
 
 
@@ -32,6 +32,7 @@ def sliders_alone(assignment):
     before = [cell.source for cell in cells[: cells.index(shown[-1])] if not is_slider(cell)]
     sources = ["\n".join(["%%capture", *before]), *(cell.source for cell in shown)]
     cells = list(map(nbformat.v4.new_code_cell, sources))
+    cells[0].metadata.jupyter = {"source_hidden": True}
     return nbformat.v4.new_notebook(cells=cells, metadata=assignment.solved.metadata)
 
 
@@ -61,13 +62,14 @@ def assert_all_follow(page, count):
             track = slider.bounding_box()
             assert track["width"] > 150 and track["x"] + track["width"] < WINDOW["width"]
             slider.press("Home")
-            left = caption.inner_text(), picture.screenshot()
+            left = caption.inner_text(), picture.get_attribute("src")
             slider.press("ArrowRight")
             expect(slider).to_have_value("1")
             expect(slider).to_be_focused()
             slider.drag_to(slider, target_position={"x": track["width"] - 2, "y": 12})
             expect(slider).to_have_value(slider.get_attribute("max"))
-            assert caption.inner_text() != left[0] and picture.screenshot() != left[1]
+            assert caption.inner_text() != left[0] and picture.get_attribute("src") != left[1]
+            assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)")
             assert picture.get_attribute("alt") == caption.inner_text()
             slider.press("Tab")
             expect(slider).not_to_be_focused()
@@ -107,7 +109,7 @@ def test_sliders_follow_after_a_reload_a_reopened_tab_and_a_restart(lab, assignm
     (home / "untrusted.ipynb").write_text(json.dumps(saved))
     page.goto(f"{workspace}-untrusted/tree/{assignment.name}/untrusted.ipynb")
     expect(page.get_by_text(RUN_AGAIN)).to_have_count(count)
-    expect(page.locator(".jp-OutputArea figure img")).to_have_count(count)
+    expect(page.locator(".jp-OutputArea figure:has(+ p) img")).to_have_count(count)
     expect(page.get_by_role("slider")).to_have_count(0)
 
 

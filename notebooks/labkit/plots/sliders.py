@@ -38,15 +38,16 @@ for (const root of document.querySelectorAll(".labkit-sliders[data-frames]")) {
   root.querySelector("p").remove();
 
   const controls = sliders.map(({ name, labels, start }) => {
-    const row = make("label", "display:flex;align-items:center;gap:.8em;margin:.4em 0");
-    const input = make("input", "flex:1;min-width:6em;height:24px", { type: "range" });
+    const row = make("label", "display:flex;flex-wrap:wrap;gap:0 .8em;margin:.4em 0");
+    const input = make("input", "flex:1 0 12em;height:24px", { type: "range" });
     Object.assign(input, { max: labels.length - 1, value: start, oninput: () => redraw() });
     input.setAttribute("aria-label", name);
     input.addEventListener("keydown", (event) => {
       // The notebook would take these keys to move between cells.
       if (/^(Arrow|Home|End|Page)/.test(event.key)) event.stopPropagation();
     });
-    const readout = make("span", `flex:0 0 ${name.length + 11}ch`);
+    const longest = Math.max(...labels.map((label) => label.length));
+    const readout = make("span", `width:${name.length + longest + 4}ch;white-space:nowrap`);
     row.append(input, readout);
     caption.before(row);
     return { name, labels, input, readout };
