@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
+from labkit.checking.prints import few_prints
 from labkit.datasets import Array
 from labkit.plots.style import BACKING, COLOURS, DASHES, GREY, INK, figure
 
@@ -40,6 +41,7 @@ def two_costs(biases: Array, squared_errors: Sequence[float], log_losses: Sequen
             axes.set(title=name, xlabel="bias $b$", ylabel="cost", ylim=(0, None))
 
 
+@few_prints()
 def slope_check(cost_at: Callable[[float], float], b: float, slope: float) -> None:
     words = f"The cost as b alone varies. At b = {b:g} a line of slope {slope:.3f} just touches it."
     line, near = np.linspace(b - 6, b + 2.5, 80), np.array([b - 2, b + 2])
@@ -65,6 +67,7 @@ def cost_history(histories: Mapping[str, Sequence[float]], start: float | None =
         axes.set(xlabel="number of updates", ylabel="cost $J$", ylim=(0, None))
 
 
+@few_prints()
 def cost_contours(
     cost_at: Callable[[float, float], float], path: Mapping[int, tuple[float, float]]
 ) -> None:

@@ -44,8 +44,8 @@ def boundary_slider(
 ) -> None:
     """`models` has a fitted model for each C, from the lowest up."""
     Cs = list(models)
-    training = {C: np.mean(model.predict(X_train) == y_train) for C, model in models.items()}
-    validation = {C: np.mean(model.predict(X_valid) == y_valid) for C, model in models.items()}
+    training = {C: model.score(X_train, y_train) for C, model in models.items()}
+    validation = {C: model.score(X_valid, y_valid) for C, model in models.items()}
 
     def draw(panels: Any, C: float) -> str:
         shade_regions(panels[0], models[C].predict, X_train)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
+from labkit.checking.prints import few_prints
 from labkit.datasets import Array
 from labkit.plots.sliders import Slider, slider_figure
 from labkit.plots.style import (
@@ -69,6 +70,7 @@ def sigmoid_1d(
             _draw_sigmoid(axes, sigmoid, w, b, name, color=colour, linestyle=dash)
 
 
+@few_prints()
 def sigmoid_sliders(x: Array, y: Array, sigmoid: Function) -> None:
     def draw(axes: Any, w: float, b: float) -> str:
         _draw_sigmoid(axes, sigmoid, w, b, "the curve", color=INK)
