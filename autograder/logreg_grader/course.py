@@ -107,8 +107,7 @@ class Course:
     def catch_up(self) -> None:
         """Apply late penalties, and bring the history level with the gradebook."""
         apply_late_penalties(self.database, self.database_url, self.config)
-        with database.transaction(self.database) as db:
-            history.follow_all(db)
+        history.follow_all(self.database)
 
     def require_graded_sources(self, notebooks: Collection[str] = ()) -> None:
         """Marks of these notebooks, or of all, must be for today's source and the file that counts."""

@@ -11,6 +11,10 @@ class Unreadable(Exception):
     """One submitted file cannot be used. The message names the cause; the batch goes on."""
 
 
+class Unusable(Refusal):
+    """One source notebook cannot be graded against. The others go on."""
+
+
 class Doubt(Refusal):
     """Which notebooks a delivery is for. `counts` has how many students handed in each."""
 

@@ -9,10 +9,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from logreg_grader import validation
 from logreg_grader.assignment import Assignment
 from logreg_grader.collect.hand_in import Reader
 from logreg_grader.course import Course
-from logreg_grader.errors import Refusal, Unreadable
+from logreg_grader.errors import Refusal, Unreadable, Unusable
 from logreg_grader.intake import Delivery, Intake
 from logreg_grader.judge.job import Job, NoOutcome
 from logreg_grader.judge.pool import JudgePool
@@ -39,7 +40,6 @@ from logreg_grader.store.result import Conditions
 from logreg_grader.store.roster import Roster, members
 from logreg_grader.store.rubric import follow_scheme
 from logreg_grader.store.submissions import conditions, submission
-from logreg_grader.validation import engine_digest, prepare
 from logreg_grader.wording import words
 
 
@@ -136,14 +136,22 @@ class Grading:
         return Refusal("\n".join(causes))
 
     def _prepare(self, names: Collection[str]) -> None:
-        done = {*self._ready, *self.tally.blocked}
-        new = [a for a in self._course.assignments if a.name in names and a.name not in done]
-        self.tally.blocked |= prepare(self._course, new, self._pool, self._limits, self._visible)
-        self._ready |= {a.name: a for a in new if a.name not in self.tally.blocked}
+        for assignment in self._course.assignments:
+            name = assignment.name
+            if name in names and name not in self._ready | self.tally.blocked:
+                try:
+                    validation.prepare(
+                        self._course, assignment, self._pool, self._limits, self._visible
+                    )
+                    self._ready[name] = assignment
+                except Unusable as cause:
+                    self.tally.blocked[name] = str(cause)
 
     def _work(self, student_id: str, name: str, attempts: Attempts) -> Work:
         assignment, attempt = self._ready[name], attempts.all[attempts.place]
-        now = Conditions(attempt.digest, assignment.digest, engine_digest(), repr(self._limits))
+        now = Conditions(
+            attempt.digest, assignment.digest, validation.engine_digest(), repr(self._limits)
+        )
         cause = Message("term.cause_choice" if attempts.chosen else "term.cause_new_work")
         return Work(student_id, assignment, attempt, now, cause)
 

@@ -30,6 +30,9 @@ from logreg_grader.store.deliveries import Stray
 from logreg_grader.store.roster import Roster
 from logreg_grader.wording import words
 
+# Of one student's files that are no notebooks.
+_MOST_LISTED = 5
+
 
 @dataclass
 class Delivery:
@@ -46,8 +49,10 @@ class Delivery:
     def read(self, student: Student) -> None:
         uploads = [u for u in self.download.uploads[student] if u.entry.parts[-1] != TIMESTAMP]
         found = self.reader.copies(uploads)
-        nothing = Copy(self.download.uploads[student][0], "", digest(""), problem=_NO_FILE)
-        self.copies[student] = found or [nothing]
+        if not found:
+            first, problem = self.download.uploads[student][0], Message("term.no_file")
+            found = [Copy(first, "", digest(""), problem=problem, kind="other file")]
+        self.copies[student] = found
 
     @property
     def is_collected(self) -> bool:
@@ -63,10 +68,13 @@ class Delivery:
         earlier, came_along = course.read(deliveries.deliveries), course.read(deliveries.came_along)
         counts = students_by_notebook(hand_ins)
         if wanted:
-            self.notebooks = {assignment.name for assignment in course.sources.named(wanted)}
-            if counts and not any(c.notebook in self.notebooks for f in hand_ins for c in f):
+            named = course.sources.named(names if "all" in wanted else wanted)
+            self.notebooks, self.mixed = {a.name for a in named}, self.is_collected
+            if "all" in wanted:
+                self.notebooks |= counts.keys()
+            meant = [{copy.notebook for copy in found} - {""} for found in hand_ins]
+            if all(own and not own & self.notebooks for own in meant):
                 raise Doubt(f"No file in it is {' or '.join(sorted(self.notebooks))}.", counts)
-            self.mixed = self.is_collected
         elif self.is_collected and counts:
             present = {copy.notebook for found in hand_ins for copy in found if copy.notebook}
             self.notebooks, self.mixed = present, True
@@ -80,22 +88,17 @@ class Delivery:
             raise Doubt(" ".join(what), counts or dict.fromkeys(names, 0))
 
 
-_NO_FILE = Message("term.no_file")
-
-
 def _as_filed(copies: Sequence[Copy], names: Collection[str]) -> Iterator[Copy]:
+    filed = {c.notebook for c in copies if c.notebook == c.upload.entry.parts[0]}
     for copy in copies:
         folder = copy.upload.entry.parts[0]
         if folder not in names or copy.notebook == folder:
             yield copy
-        elif not copy.notebook and not copy.foreign:
-            yield replace(copy, notebook=folder)
         else:
             problem = copy.problem or Message("term.misfiled", (copy.path, copy.notebook))
-            has_own = any(c.notebook == folder == c.upload.entry.parts[0] for c in copies)
-            yield replace(
-                copy, notebook="" if has_own else folder, answers=0, problem=problem, foreign=True
-            )
+            is_extra = folder in filed and (copy.notebook or copy.kind != "unreadable")
+            meant = "" if is_extra else folder
+            yield replace(copy, notebook=meant, answers=0, problem=problem, kind="other file")
 
 
 class Intake:
@@ -116,8 +119,8 @@ class Intake:
             for name in sorted(delivery.notebooks & own if delivery.mixed else delivery.notebooks):
                 if kept := ranked(copies, name, by_attempt=account.platform != "canvas"):
                     self._add(db, student_id, account, name, kept)
-                    used |= {copy.digest for copy in kept}
-            strays += self._strays(student_id, [c for c in copies if c.digest not in used])
+                    used |= set(map(id, kept))
+            strays += self._strays(student_id, [c for c in copies if id(c) not in used])
         deliveries.note_strays(db, str(delivery.source), strays)
         if not delivery.mixed:
             deliveries.add_delivery(db, delivery.notebooks)
@@ -203,9 +206,6 @@ class Intake:
             if copy.answers and copy.notebook not in self._delivery.notebooks:
                 why = Message("term.came_along", (copy.path, copy.notebook))
                 yield Stray(student_id, why, copy.notebook, copy.digest)
-
-
-_MOST_LISTED = 5
 
 
 def _timestamp(uploads: Sequence[Upload], name: str, copy: Copy, attempt: Attempt) -> str:

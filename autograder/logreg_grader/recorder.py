@@ -109,6 +109,8 @@ def _answer(
             answer.hint = (Message("term.not_answered"),)
     else:
         answer.status = "passed"
-    if exercise.name in notebook.absent and answer.status != "passed":
+    # A student may have found the task elsewhere, and done it in a cell of their own.
+    done = answer.status == "passed" or (answer.status == "manual" and not answer.hint)
+    if exercise.name in notebook.absent and not done:
         answer.absent, answer.hint, answer.diagnosis = True, (Message("term.absent"),), None
     return answer

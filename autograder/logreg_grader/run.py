@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import groupby
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import TypeVar
@@ -21,6 +20,7 @@ from logreg_grader.judge.pool import JudgePool
 from logreg_grader.platforms.download import read_download
 from logreg_grader.platforms.registry import read_sheet
 from logreg_grader.platforms.sheet import Sheet
+from logreg_grader.report.changes import show_changes
 from logreg_grader.report.publish import publish
 from logreg_grader.report.terminal import say, say_list, show_class
 from logreg_grader.store import history
@@ -90,27 +90,6 @@ def _roster(course: Course, delivery: Delivery, sheet: Sheet | None) -> Roster:
     if sheet:
         roster.enrol(sheet, delivery.notebooks)
     return roster
-
-
-def show_changes(console: Console, course: Course, start: int) -> None:
-    """Every mark that has changed since the history was `start` long, but for a marker's own."""
-
-    def points(value: float | None) -> str:
-        return "no mark" if value is None else f"{round(value, 2):g}"
-
-    changes = [c for c in course.read(history.changes, start) if c.cause != history.OUTSIDE]
-    changes.sort(key=lambda change: (change.student, change.notebook))
-    lines = []
-    for (student, notebook), found in groupby(changes, lambda c: (c.student, c.notebook)):
-        own = list(found)
-        lines.append(
-            f"{student}, {notebook}: {points(own[0].old_total)} -> {points(own[-1].new_total)}"
-        )
-        lines += [
-            f"  {c.exercise or 'total'}: {points(c.old)} -> {points(c.new)} ({words(c.cause)})"
-            for c in own
-        ]
-    say_list(console, "Marks that changed", lines)
 
 
 def _show_tally(

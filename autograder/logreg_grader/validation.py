@@ -1,8 +1,6 @@
 """No mark is given under a source until its own solutions have passed with this engine."""
 
 import platform
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.metadata import version
 
@@ -11,7 +9,7 @@ from logreg_grader.assignment import Assignment
 from logreg_grader.authoring.checks import refresh
 from logreg_grader.authoring.validate import validate
 from logreg_grader.course import Course
-from logreg_grader.errors import Refusal
+from logreg_grader.errors import Refusal, Unusable
 from logreg_grader.files import digest
 from logreg_grader.judge.pool import JudgePool
 from logreg_grader.sandbox.limits import Limits
@@ -32,43 +30,21 @@ def engine_digest() -> str:
 
 
 def prepare(
-    course: Course,
-    assignments: Sequence[Assignment],
-    pool: JudgePool,
-    limits: Limits,
-    visible: Visible,
-) -> dict[str, str]:
-    """Validate and register those that need it. Gives the cause for each that cannot be graded."""
-    passed = course.read(lambda db: database.get(db, "validated")) or {}
-
-    def obstacle(assignment: Assignment) -> str:
-        try:
-            refresh(assignment)
-            if passed.get(assignment.name) != _stamp(assignment):
-                validate(assignment, pool, limits, visible)
-        except Refusal as refusal:
-            return str(refusal)
-        return ""
-
-    with ThreadPoolExecutor(len(assignments) or 1) as threads:
-        obstacles = list(threads.map(obstacle, assignments))
-    blocked = {}
-    for assignment, cause in zip(assignments, obstacles, strict=True):
-        if cause := cause or _register(course, assignment, passed):
-            blocked[assignment.name] = cause
-    return blocked
-
-
-def _stamp(assignment: Assignment) -> str:
-    return f"{assignment.digest}+{engine_digest()}"
-
-
-def _register(course: Course, assignment: Assignment, passed: dict[str, str]) -> str:
-    with database.transaction(course.database) as db:
-        if passed.get(assignment.name) != _stamp(assignment) or not maximums(db, assignment.name):
-            history.follow_all(db, assignment.name)
-            if obstacle := register(db, assignment, course.course_id):
-                return obstacle
-            passed[assignment.name] = _stamp(assignment)
-            database.put(db, "validated", passed)
-    return ""
+    course: Course, assignment: Assignment, pool: JudgePool, limits: Limits, visible: Visible
+) -> None:
+    """Validate and register it, if it needs that. Raises Unusable if it cannot be graded."""
+    passed = course.read(database.get, "validated") or {}
+    try:
+        refresh(assignment)
+        stamp = f"{assignment.digest}+{engine_digest()}"
+        if is_new := passed.get(assignment.name) != stamp:
+            validate(assignment, pool, limits, visible)
+    except Refusal as refusal:
+        raise Unusable(str(refusal)) from None
+    cells = {s.grade_id: s.points for e in assignment.exercises for s in assignment.graded_slots(e)}
+    # nbgrader's own commands change the gradebook's cells too.
+    if is_new or course.read(maximums, assignment.name) != cells:
+        history.follow_all(course.database, assignment.name)
+        with database.transaction(course.database) as db:
+            register(db, assignment, course.course_id)
+            database.put(db, "validated", {**passed, assignment.name: stamp})

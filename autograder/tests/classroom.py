@@ -13,9 +13,12 @@ from devtools.demo import LOGREG
 from devtools.references import assignments
 from devtools.sample_class import hand_in, place_of
 from logreg_grader.course import Course, open_course
+from logreg_grader.files import write_whole
 from logreg_grader.report.publish import publish
 from logreg_grader.run import Request, grade_delivery
 from logreg_grader.sandbox import confine
+from logreg_grader.store import history
+from logreg_grader.wording import words
 
 FIRST, SECOND, THIRD = assignments()
 TRUST = ["--trusted"] if confine.obstacle() else []
@@ -67,6 +70,28 @@ class Classroom:
         finally:
             self.said = console.file.getvalue()
 
+    def deliver(self, name, files, *notebooks, **options):
+        """Grade these files, by their paths in a zip or a folder of that name."""
+        source = self.folder / name
+        if name.endswith(".zip"):
+            write_zip(source, files)
+        else:
+            for path, content in files.items():
+                write_whole(source / path, content)
+        return self.grade(source, notebooks, **options)
+
+    def totals(self, column="total"):
+        return {row["student"]: row[column] for row in read_csv(self.course / "grades.csv")}
+
+    def history(self):
+        changes = Course(self.course).read(history.changes)
+        return [(c.student, c.exercise, c.old, c.new, words(c.cause)) for c in changes]
+
+    def files(self):
+        """All that the course holds."""
+        paths = [path for path in self.course.rglob("*") if path.is_file()]
+        return {path: path.read_bytes() for path in paths if path.name != ".logreg.lock"}
+
     def publish(self):
         with open_course(self.course, create=False) as course:
             publish(course)
@@ -98,8 +123,10 @@ class Classroom:
         return Gradebook(Course(self.course).database_url, "logreg")
 
     def mark_by_hand(self, name, score, student="s", assignment=FIRST, comment=None):
+        """As the formgrader does. `assignment` may be just its name."""
+        notebook = getattr(assignment, "name", assignment)
         with self.gradebook() as gradebook:
-            where = (name, assignment.name, assignment.name, student)
+            where = (name, notebook, notebook, student)
             grade = gradebook.find_grade(*where)
             grade.manual_score, grade.needs_manual_grade = score, False
             if comment:
@@ -108,7 +135,8 @@ class Classroom:
 
     def edit_source(self, edit, assignment=FIRST):
         with open_course(self.course, create=True):
-            path = self.course / "source" / assignment.name / f"{assignment.name}.ipynb"
+            name = getattr(assignment, "name", assignment)
+            path = self.course / "source" / name / f"{name}.ipynb"
         notebook = json.loads(path.read_text(encoding="utf-8"))
         for each in notebook["cells"]:
             each["source"] = "".join(each["source"])

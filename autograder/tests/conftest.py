@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
+import small_labs
 from classroom import Classroom
 from devtools import stock
 from logreg_grader.judge.pool import JudgePool
@@ -25,3 +26,10 @@ def pool():
 @pytest.fixture
 def room(tmp_path, pool):
     return Classroom(tmp_path, pool)
+
+
+@pytest.fixture
+def term(room):
+    """A room whose course has three small labs."""
+    small_labs.set_up(room.course, ["lab1", "lab2", "lab3"])
+    return room

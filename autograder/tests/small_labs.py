@@ -37,10 +37,12 @@ def _notebook(lab, bodies, written):
     return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
 
 
-def set_up(course):
-    bodies = [f"### BEGIN SOLUTION\n    return x * {n}  # SECRET\n    ### END SOLUTION" for n in (2, 3)]
+def set_up(course, labs=("lab1", "lab2")):
+    bodies = [
+        f"### BEGIN SOLUTION\n    return x * {n}  # SECRET\n    ### END SOLUTION" for n in (2, 3)
+    ]
     write_whole(course / bundled_files.CONFIG.name, bundled_files.CONFIG.read_bytes())
-    for lab in ("lab1", "lab2"):
+    for lab in labs:
         source = _notebook(lab, bodies, f"The SECRET model answer.\n\n{SCHEME}")
         write_whole(course / "source" / lab / f"{lab}.ipynb", json.dumps(source))
 
@@ -49,3 +51,8 @@ def work(lab="lab1", right=2, written="YOUR ANSWER HERE"):
     """With this many of the two functions right. A blank written answer needs no marking."""
     bodies = [f"return {n} * x" if n - 2 < right else "return -1" for n in (2, 3)]
     return json.dumps(_notebook(lab, bodies, written))
+
+
+def blank(lab="lab1"):
+    bodies = ["# YOUR CODE HERE\n    raise NotImplementedError()"] * 2
+    return json.dumps(_notebook(lab, bodies, "YOUR ANSWER HERE"))

@@ -21,9 +21,13 @@ def ranked(copies: Sequence[Copy], notebook: str, by_attempt: bool) -> list[Copy
     files = [copy for copy in copies if not (copy.problem and CHECKPOINTS in copy.path)]
     found = [copy for copy in files if copy.notebook == notebook]
     if not any(copy.answers or copy.problem for copy in found):
-        # A file that cannot be told apart may be it. Beside real work, a foreign one is scratch.
-        has_work = bool(found) or any(copy.answers for copy in files)
-        found += [copy for copy in files if not copy.notebook and not (copy.foreign and has_work)]
+        # A file that cannot be told apart may be it, unless it is scratch beside real work.
+        may_be_it = {
+            "unreadable": True,
+            "foreign notebook": not any(copy.answers for copy in files),
+            "other file": all(copy.kind == "other file" for copy in files),
+        }
+        found += [copy for copy in files if not copy.notebook and may_be_it[copy.kind]]
     found.sort(key=rank)
     kept = [copy for copy in found[:-1] if copy.answers and CHECKPOINTS not in copy.path]
     return kept + found[-1:]

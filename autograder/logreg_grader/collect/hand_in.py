@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
+from typing import IO, Literal
 
 from logreg_grader.errors import Unreadable
 from logreg_grader.files import MB, digest
@@ -31,8 +31,7 @@ class Copy:
     notebook: str = ""
     answers: int = 0
     problem: Message | None = None
-    # It could be read, but is none of the course's notebooks.
-    foreign: bool = False
+    kind: Literal["ours", "unreadable", "foreign notebook", "other file"] = "ours"
 
 
 class Reader:
@@ -71,10 +70,12 @@ class Reader:
                 copy = replace(copy, digest=digest(content))
                 yield from self._recognise(copy, content)
             elif name:
-                yield replace(copy, problem=Message("term.other_file", (entry.path,)), foreign=True)
+                problem = Message("term.other_file", (entry.path,))
+                yield replace(copy, problem=problem, kind="other file")
         except Unreadable as cause:
             problem = Message("term.unreadable", (entry.path, str(cause)))
-            yield replace(copy, problem=problem, notebook=self._meant(entry.path, content))
+            meant = self._meant(entry.path, content)
+            yield replace(copy, problem=problem, notebook=meant, kind="unreadable")
 
     def _recognise(self, copy: Copy, content: bytes) -> list[Copy]:
         if self._sources.unusable and (name := self._meant("", content)) in self._sources.unusable:
@@ -87,7 +88,7 @@ class Reader:
         if found_in := self.known[copy.digest]:
             return [replace(copy, notebook=name, answers=n) for name, n in found_in.items()]
         problem, name = Message("term.foreign", (copy.path,)), self._meant(copy.path, b"")
-        return [replace(copy, problem=problem, notebook=name, foreign=not name)]
+        return [replace(copy, problem=problem, notebook=name, kind="foreign notebook")]
 
     def _meant(self, path: str, content: bytes) -> str:
         """Which notebook a file is, by the cell ids that are left in it, or else by its name."""

@@ -22,9 +22,9 @@ def absent(
 ) -> None:
     """List the exercises that were not in students' copies, or settle what they get."""
     from logreg_grader.course import open_course
+    from logreg_grader.report.changes import show_changes
     from logreg_grader.report.publish import publish
     from logreg_grader.report.terminal import say, say_list
-    from logreg_grader.run import show_changes
     from logreg_grader.store import absences, database, history
     from logreg_grader.store.roster import Roster, members
     from logreg_grader.store.submissions import submissions

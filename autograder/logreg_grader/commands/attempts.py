@@ -25,9 +25,9 @@ def attempts(
     """List what a student has handed in, or choose the attempt that counts."""
     from logreg_grader.course import open_course
     from logreg_grader.grading import Grading
+    from logreg_grader.report.changes import show_changes
     from logreg_grader.report.publish import publish
     from logreg_grader.report.terminal import say_list
-    from logreg_grader.run import show_changes
     from logreg_grader.store import history
     from logreg_grader.store.attempts import all_attempts
     from logreg_grader.store.roster import Roster, members

@@ -16,9 +16,9 @@ def join(
 ) -> None:
     """Make one student of entries that have no id in common. This cannot be undone."""
     from logreg_grader.course import open_course
+    from logreg_grader.report.changes import show_changes
     from logreg_grader.report.publish import publish
     from logreg_grader.report.terminal import say
-    from logreg_grader.run import show_changes
     from logreg_grader.store import database, history
     from logreg_grader.store.joining import save_roster
     from logreg_grader.store.roster import Roster, members

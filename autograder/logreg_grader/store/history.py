@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, func, insert, select
+from sqlalchemy import Connection, Engine, func, insert, select
 
 from logreg_grader.model import Message
 from logreg_grader.store import database
@@ -82,9 +82,17 @@ def follow(
     database.put(db, "result", result, *who)
 
 
-def follow_all(db: Connection, notebook: str | None = None) -> None:
-    for stored in submissions(db, notebook=notebook):
-        follow(db, stored, OUTSIDE)
+def follow_all(engine: Engine, notebook: str | None = None) -> None:
+    """Markers are kept waiting only for those that have changed."""
+    with engine.connect() as db:
+        changed = [
+            stored
+            for stored in submissions(db, notebook=notebook)
+            if (stored.points(), stored.penalty) != (stored.result.points, stored.result.penalty)
+        ]
+    for stored in changed:
+        with database.transaction(engine) as db:
+            follow(db, reread(db, stored), OUTSIDE)
 
 
 def follow_again(

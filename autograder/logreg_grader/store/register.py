@@ -12,12 +12,12 @@ from sqlalchemy import Connection, delete, select
 from sqlalchemy.orm import Session
 
 from logreg_grader.assignment import Assignment
+from logreg_grader.errors import Unusable
 from logreg_grader.store import database
 from logreg_grader.store.nbgrader_internals import COMMENTS, GRADES, NOTEBOOKS
 
 
-def register(db: Connection, assignment: Assignment, course_id: str) -> str:
-    """Gives the reason, and changes nothing, if a person's marks would be lost."""
+def register(db: Connection, assignment: Assignment, course_id: str) -> None:
     with Session(db) as session:
         notebook = _notebook(session, assignment.name, course_id)
         notebook.kernelspec = json.dumps(assignment.kept.metadata.get("kernelspec", {}))
@@ -26,7 +26,7 @@ def register(db: Connection, assignment: Assignment, course_id: str) -> str:
         wanted = _wanted(assignment)
         for kind, name in present.keys() - wanted.keys():
             if _has_manual_marks(session, present[kind, name]):
-                return (
+                raise Unusable(
                     f"The cell {name} is no longer in {assignment.name}, but it has manual marks "
                     "or comments. Put the cell back, or clear them in the formgrader."
                 )
@@ -41,7 +41,6 @@ def register(db: Connection, assignment: Assignment, course_id: str) -> str:
             session.delete(cell)
         session.flush()
     database.put(db, "source", {"points": assignment.max_points}, assignment.name)
-    return ""
 
 
 def maximums(db: Connection, notebook: str) -> dict[str, float]:

@@ -131,8 +131,11 @@ def remove_submission(db: Connection, stored: Submission) -> None:
 def add_submission(db: Connection, student_id: str, notebook: str) -> str:
     """nbgrader's rows for a student's notebook, if they are missing. Gives the submission's id."""
     assignment_id, notebook_id = db.execute(_NOTEBOOK, {"name": notebook}).one()
-    found = _find_or_add(db, SUBMISSIONS, assignment_id=assignment_id, student_id=student_id)
-    _find_or_add(db, SUBMITTED, notebook_id=notebook_id, assignment_id=found)
+    found, _ = _find_or_add(db, SUBMISSIONS, assignment_id=assignment_id, student_id=student_id)
+    _, added = _find_or_add(db, SUBMITTED, notebook_id=notebook_id, assignment_id=found)
+    if added:
+        # Left over if nbgrader removed the student, and their marks with them.
+        database.put(db, "result", None, student_id, notebook)
     return found
 
 
@@ -160,11 +163,11 @@ def _unfinished() -> Result:
     return Result(problem=Message("term.unfinished"))
 
 
-def _find_or_add(db: Connection, table: Any, **key: str) -> str:
-    found = db.scalar(select(table.c.id).filter_by(**key))
-    if found is None:
-        db.execute(insert(table), {**key, "id": (found := api.new_uuid())})
-    return str(found)
+def _find_or_add(db: Connection, table: Any, **key: str) -> tuple[str, bool]:
+    if found := db.scalar(select(table.c.id).filter_by(**key)):
+        return found, False
+    db.execute(insert(table), {**key, "id": (found := api.new_uuid())})
+    return found, True
 
 
 def _by_cell(rows: Any) -> defaultdict[str, dict[str, Any]]:
