@@ -53,12 +53,6 @@ def names_in(source: str) -> Names:
             return Names(functions_in(source), functions=functions_in(source))
 
 
-def changed_by(statement: ast.stmt) -> set[str]:
-    """The names that it sets or deletes."""
-    scope = _Scope([statement])
-    return scope.sets | scope.deletes
-
-
 def _as_python(source: str) -> str:
     """Python that sets and reads what IPython's own syntax would."""
     source = textwrap.dedent(source).lstrip("\n")
@@ -115,7 +109,6 @@ class _Scope:
 
     def __init__(self, nodes: Iterable[ast.AST]) -> None:
         self.sets: set[str] = set()
-        self.deletes: set[str] = set()
         self.reads: set[str] = set()
         # By the functions that are defined here, when they are called.
         self.reads_later: set[str] = set()
@@ -126,9 +119,7 @@ class _Scope:
             match node:
                 case ast.Name(name, ast.Load()):
                     self._read({name})
-                case ast.Name(name, ast.Del()):
-                    self.deletes.add(name)
-                case ast.Name(name):
+                case ast.Name(name, ast.Store()):
                     self.sets.add(name)
                 case ast.Assign(targets, value):
                     self._visit(value, *targets)

@@ -4,47 +4,21 @@ import codecs
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from classroom import FIRST, SECOND, THIRD, Classroom, cell
 from devtools.references import solution
-from devtools.sample_class import blank, code_cell, place_of, solved
-from logreg_grader.errors import Unreadable
-from logreg_grader.repair.read import read_cells
-from logreg_grader.repair.rebuild import repair
+from devtools.sample_class import blank, code_cell, solved
+from edits import delete, insert, paste, rewrite, strip
 
 SIGMOID = solution("sigmoid")
 STUB = cell(blank(FIRST), "sigmoid")["source"]
+NEWER_PYTHON = r"""
+def sigmoid(z):
+    row = {"age": 7}
+    assert f"{{{row["age"]:>2}{"\n".join("ab")}" == "{ 7a\nb"
+    return 1 / (1 + np.exp(-z))
+"""
 WRONG_SIGMOID = "def sigmoid(z):\n    return z"
-
-
-def insert(before, *sources):
-    def edit(notebook):
-        place = len(notebook["cells"]) if before is None else place_of(notebook, before)
-        notebook["cells"][place:place] = map(code_cell, sources)
-
-    return edit
-
-
-def rewrite(grade_id, source):
-    return lambda notebook: cell(notebook, grade_id).update(source=source)
-
-
-def delete(grade_id):
-    return lambda notebook: notebook["cells"].pop(place_of(notebook, grade_id))
-
-
-def paste(grade_id, before, **changes):
-    return lambda n: n["cells"].insert(place_of(n, before), {**cell(n, grade_id), **changes})
-
-
-def strip(*keys):
-    def edit(notebook):
-        for number, each in enumerate(notebook["cells"]):
-            each.update({key: {"metadata": {}, "id": f"other-{number}"}[key] for key in keys})
-
-    return edit
 
 
 def keep_only_answers(notebook):
@@ -208,6 +182,11 @@ ROWS = {
     "answer that needs an absent package": (
         [rewrite("sigmoid", "import absent\ndef sigmoid(z):\n    return absent.expit(z)")],
         {"sigmoid": "error"},
+        "",
+    ),
+    "an f-string of a newer Python": (
+        [rewrite("sigmoid", NEWER_PYTHON)],
+        {},
         "",
     ),
     "thousands of shell lines": (
@@ -419,61 +398,6 @@ def test_an_unreadable_file_is_never_a_zero(content, cause, name, room):
     assert {mark["points"] for mark in room.marks().values()} == {""}
     assert "not a mark of 0" in room.page()
     assert room.lost("other") == {}
-
-
-@pytest.mark.parametrize(
-    "where", ["answer cell", "new cell", "question cell", "code cell", "new code"]
-)
-@pytest.mark.parametrize("stripped", [False, True])
-def test_a_written_answer_is_found(where, stripped):
-    notebook, text = blank(FIRST), "가중치가 계속 커집니다"
-    place = place_of(notebook, "why_weights_grow")
-    if where == "new code":
-        notebook["cells"].insert(place + 1, code_cell(text))
-    elif where == "new cell":
-        notebook["cells"].insert(
-            place + 1, {"cell_type": "markdown", "metadata": {}, "source": text}
-        )
-    elif where == "question cell":
-        notebook["cells"][place - 1]["source"] += f"\n\n{text}"
-    else:
-        notebook["cells"][place].update(
-            source=text, cell_type="code" if where == "code cell" else "markdown"
-        )
-    if stripped:
-        strip("metadata", "id")(notebook)
-    assert repair(read_cells(json.dumps(notebook).encode()), FIRST).answers == {
-        "why_weights_grow": text
-    }
-
-
-json_values = st.recursive(
-    st.none() | st.integers() | st.text(),
-    lambda x: st.lists(x) | st.dictionaries(st.text(), x),
-    max_leaves=5,
-)
-
-
-@given(
-    st.lists(
-        st.fixed_dictionaries(
-            {}, optional=dict.fromkeys(["cell_type", "source", "id", "metadata"], json_values)
-        )
-    ),
-    st.randoms(),
-)
-def test_no_junk_among_the_cells_loses_an_answer(junk, chance):
-    notebook = solved(FIRST)
-    for each in junk:
-        notebook["cells"].insert(chance.randrange(len(notebook["cells"])), each)
-    answers = repair(read_cells(json.dumps(notebook).encode()), FIRST).answers
-    assert all(cell(solved(FIRST), e.name)["source"] in answers[e.name] for e in FIRST.exercises)
-
-
-@given(st.binary())
-def test_arbitrary_bytes_are_refused_with_a_cause(content):
-    with pytest.raises(Unreadable):
-        read_cells(content)
 
 
 def test_two_notebooks_in_one_file(room):

@@ -1,10 +1,11 @@
 """Finding the answer to a code exercise, wherever the student left it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from logreg_grader.assignment import Exercise
 from logreg_grader.code_names import ANY_NAME
 from logreg_grader.repair.layout import Layout
+from logreg_grader.repair.ticks import SavedTick
 
 
 class Candidates:
@@ -13,6 +14,7 @@ class Candidates:
     def __init__(self, layout: Layout, exercise: Exercise) -> None:
         self._layout, self._exercise = layout, exercise
         self._test = layout.test_position(exercise)
+        self.tick = SavedTick(layout, exercise)
         self._marked = {p for p in layout.copies(exercise.slot) if not layout.is_blank(p, exercise)}
         self._marked &= {*layout.own_code, *layout.dormant_code}
         live = sorted({*layout.own_code, *self._marked})
@@ -27,7 +29,7 @@ class Candidates:
         layout, defines = self._layout, self._exercise.defines
         stubs = {p for p in self._partial if defines & layout.names(p).stubs}
         real = [p for p in self.defining if p not in stubs and self._is_meant(p)]
-        yield from self._seen_by_tick(real)
+        yield from self.tick.saw(real)
         # What Run All would test; failing that, what was defined further down.
         for group in (real, sorted(self._marked - stubs)):
             yield from (p for p in reversed(group) if p <= self._test)
@@ -40,9 +42,7 @@ class Candidates:
 
     def _defines(self, position: int) -> bool:
         sets, wanted = self._layout.names(position).sets, self._exercise.defines
-        return bool(wanted) and (
-            wanted <= sets or (ANY_NAME in sets and self._is_in_place(position))
-        )
+        return bool(wanted) and (wanted <= sets or (ANY_NAME in sets and position in self._marked))
 
     def _is_meant(self, position: int) -> bool:
         """Away from its exercise, `accuracy = 0.9` is more likely a result than an answer."""
@@ -53,18 +53,3 @@ class Candidates:
         slot, tests = self._exercise.slot, self._exercise.tests
         is_near = slot - 1 <= self._layout.anchor[position] < max(tests, default=slot + 1)
         return is_near or position in self._marked
-
-    def _seen_by_tick(self, real: Sequence[int]) -> Iterator[int]:
-        """If a ✓ was saved, the execution counts tell which definition earned it."""
-        cells = self._layout.cells
-        ran = {p: (count, p) for p, cell in enumerate(cells) if (count := cell.execution_count)}
-        ticks = [ran[p] for p in ran if self._exercise.name in cells[p].ticked]
-        runs = [ran[p] for p in real if p in ran]
-        if not ticks or not (before := [run for run in runs if run < max(ticks)]):
-            return
-        (count, position), (tick_count, tick_position) = max(before), max(ticks)
-        # Another definition may have run in between, and lost that count by running again later.
-        between = {other for other, _ in ran.values() if count < other < tick_count}
-        has_gap = len(between) < tick_count - count - 1
-        if not (has_gap and any(c > tick_count and p < tick_position for c, p in runs)):
-            yield position

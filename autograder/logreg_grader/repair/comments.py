@@ -20,6 +20,7 @@ _LIKE_CODE = re.compile(
     r"(?:def|class|import|return|raise|assert|pass|pip|conda|cd|ls)\b|from [\w.]++ import|[%!@)\]]"
     r"|(?:if|elif|else|for|while|with|try|except)\b.*:$|[\w.]++(?:[(\[]|(?:, ?[\w.]++)*+ ?[-+*/]?=)"
 )
+_MAY_HOLD_WORDS = re.compile(r"""[#"'?]|[^\x00-\x7f]""")
 _KEYWORD = "(?:for|in|if|else|and|or|not|import|from|as|return|lambda|pip|conda|install) "
 _THREE_WORDS = re.compile(rf"(?:\b(?!{_KEYWORD})[^\W\d]++,? ){{3}}")
 # All that is left of a line that only holds, names or prints a string.
@@ -37,6 +38,8 @@ def prose_in(source: str, assignment: Assignment, *, is_answer: bool, is_part: b
     takes a sentence, which in a cell that defines something must stand below all the code.
     """
     ours, parses = _our_lines(assignment), names_in(source).parses
+    if parses and not _MAY_HOLD_WORDS.search(source):
+        return ""
     lines = [(line, _is_text(line, parses)) for line in logical_lines(source)]
     runs = [(is_text, [line for line, _ in run]) for is_text, run in groupby(lines, itemgetter(1))]
     is_documented = is_answer or bool(names_in(source).functions)

@@ -38,6 +38,14 @@ class Layout:
         return min((p for p, s in self._landmarks.items() if s > slot), default=len(self.cells))
 
     @cached_property
+    def follows(self) -> list[int | None]:
+        """For each cell, the slot of the last cell of ours at or before it, in order or not."""
+        found: list[int | None] = [None]
+        for cell, slot in zip(self.cells, self.slot_of, strict=True):
+            found.append(found[-1] if slot is None and not cell.as_released else slot)
+        return found[1:]
+
+    @cached_property
     def changed(self) -> list[int]:
         """The cells that are not ours as it stands today."""
         return [position for position in range(len(self.cells)) if self._differs(position)]
@@ -94,10 +102,12 @@ class Layout:
         return copies[-1] if copies else self.next_landmark(last) - 1
 
     def _differs(self, position: int) -> bool:
-        index, words = self.slot_of[position], self.cells[position].source.split()
+        index, source = self.slot_of[position], self.cells[position].source
         if index is None:
-            return bool(words)
-        slot = self.slots[index]
+            return bool(source.strip())
+        if source == (slot := self.slots[index]).released:
+            return False
+        words = source.split()
         # A student may well type our very solution.
         ours = (
             [slot.released] if slot.role in ("answer", "written") else [slot.released, slot.source]

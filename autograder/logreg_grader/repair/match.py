@@ -35,17 +35,19 @@ def identify(cells: Sequence[Cell], assignments: Iterable[Assignment]) -> list[A
 
     def mostly_there(*roles: str) -> list[Assignment]:
         here, in_all = count(found, *roles), count(set(marks.values()), *roles)
-        return [a for a in assignments if 2 * here[a] > in_all[a] and here[a] > 1]
+        return [a for a in assignments if 2 * here[a] > in_all[a]]
 
-    if whole := mostly_there("prose", "task"):
-        return whole
     ours = count(found, "prose", "task", "provided", "show", "test")
     answers = count(found, "answer", "written")
+    # One cell in common may be chance.
+    likely = [a for a in assignments if ours[a] + answers[a] > 1]
+    if whole := [a for a in mostly_there("prose", "task") if a in likely]:
+        return whole
     if not ours and (answered := mostly_there("answer")):
         return answered
-    shared = Counter({a: 3 * ours[a] + answers[a] for a in assignments})
+    shared = Counter({a: 3 * ours[a] + answers[a] for a in likely})
     (best, most), (_, second), *_ = [*shared.most_common(2), (None, 0), (None, 0)]
-    return [a for a in assignments if a is best and most > second]
+    return [a for a in likely if a is best and most > second]
 
 
 def is_untouched(source: str, slot: Slot) -> bool:
@@ -55,6 +57,7 @@ def is_untouched(source: str, slot: Slot) -> bool:
     return source.split() in ([], slot.released.split())
 
 
+@lru_cache(maxsize=64)
 def _essence(code: str) -> str:
     return re.sub(r'(?m)^[ \t]*#.*|"""(?s:.*?)"""|\s|(?<=NotImplementedError)\(\)', "", code)
 

@@ -10,13 +10,10 @@ from logreg_grader.repair.absence import was_received
 from logreg_grader.repair.answers import Candidates
 from logreg_grader.repair.layout import Layout
 from logreg_grader.repair.needs import with_needs_met
-from logreg_grader.repair.pictures import Remark
 from logreg_grader.repair.read import Cell
 from logreg_grader.repair.repaired import Placed, Repaired
 from logreg_grader.repair.split import split_at_checks
 from logreg_grader.repair.written import Writing
-
-__all__ = ["Placed", "Remark", "Repaired", "repair"]
 
 
 def repair(cells: Sequence[Cell], assignment: Assignment) -> Repaired:
@@ -31,8 +28,7 @@ class _Rebuilder:
     def __init__(self, layout: Layout, assignment: Assignment) -> None:
         self._layout, self._assignment, self._result = layout, assignment, Repaired()
         self._answer_at: dict[int, int] = {}
-        # The cells that define an exercise's names, by its slot.
-        self._defining: dict[int, list[int]] = {}
+        self._candidates: dict[int, Candidates] = {}
         # The student's cells that are no answer and have no place yet, by position.
         self._loose = {p: Placed("extra", self._source(p), runs=True) for p in layout.own_code}
         asked_for = {name for exercise in assignment.exercises for name in exercise.defines}
@@ -50,14 +46,15 @@ class _Rebuilder:
             if not was_received(layout, exercise):
                 result.absent.add(exercise.name)
             self._note_answer(exercise)
+        ticked = {name for cell in layout.cells for name in cell.ticked}
+        result.ticked = {e.name for e in self._assignment.exercises if e.name in ticked}
         result.absent -= result.pictures.keys()
         exercises = {exercise.slot: exercise for exercise in self._assignment.exercises}
         for index, slot in enumerate(layout.slots):
-            # An edited copy of our cell runs before the original, so its additions count.
-            self._place(
-                [p for p in self._loose if layout.anchor[p] < index]
-                + [p for p in layout.copies(index) if layout.anchor[p] == index]
-            )
+            self._place([p for p in self._loose if layout.anchor[p] < index])
+            # Both a cell and its edited copy run. The last word is ours if it is locked, as in nbgrader.
+            copies = [p for p in layout.copies(index) if layout.anchor[p] == index]
+            self._place(p for p in copies if slot.grade_id or layout.cells[p].as_released)
             if index in self._answer_at:
                 self._place_before(exercises[index], self._answer_at[index])
             self._place_ours(index)
@@ -88,7 +85,7 @@ class _Rebuilder:
 
     def _find_answer(self, exercise: Exercise) -> None:
         layout, candidates = self._layout, Candidates(self._layout, exercise)
-        self._defining[exercise.slot] = candidates.defining
+        self._candidates[exercise.slot] = candidates
         # A stub left behind would undo the answer, or its stand-in.
         for copy in layout.copies(exercise.slot):
             if copy in self._loose and layout.is_blank(copy, exercise):
@@ -110,7 +107,9 @@ class _Rebuilder:
         pictures = result.pictures.get(slot.grade_id, {}) if is_answer else {}
         result.cells.append(Placed(slot.role, source, index, runs, pictures))
         if index in self._answer_at:
-            self._place_remark(self._answer_at[index])
+            self._place_remark(answer := self._answer_at[index])
+            for helper in self._candidates[index].tick.mended_helpers(answer):
+                result.cells.append(Placed("borrowed", self._source(helper), runs=True))
 
     def _place(self, positions: Iterable[int]) -> None:
         for position in sorted(self._loose.keys() & set(positions)):
@@ -126,7 +125,7 @@ class _Rebuilder:
         """What stood above the answer, or would undo it, and the helpers of one from further down."""
         layout, last = self._layout, max([exercise.slot, *exercise.tests])
         defining, end = (
-            set(self._defining[exercise.slot]),
+            set(self._candidates[exercise.slot].defining),
             max(answer, layout.test_position(exercise)),
         )
         needed, before = {ANY_NAME, *layout.names(answer).reads}, []

@@ -32,9 +32,7 @@ class Repaired:
     remarks: dict[str, list[Remark]] = field(default_factory=dict)
     # Exercises of which the file holds no trace, as if it came from an earlier handout.
     absent: set[str] = field(default_factory=set)
+    # Exercises for which the file holds a ✓, saved from the student's kernel.
+    ticked: set[str] = field(default_factory=set)
     notes: list[Message] = field(default_factory=list)
     concerns: list[Message] = field(default_factory=list)
-
-    @property
-    def has_remarks(self) -> bool:
-        return bool(self.remarks)

@@ -3,6 +3,7 @@
 The check saw what is above it, and not what is below, so each part takes its own place.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -25,6 +26,8 @@ def split_at_checks(cells: Sequence[Cell], assignment: Assignment) -> list[Cell]
 
 
 def _parts(cell: Cell, assignment: Assignment) -> list[Cell]:
+    if not any(word in cell.source for word in _first_words(assignment)):
+        return [cell]
     lines = list(logical_lines(cell.source))
     found = list(_checks_among(lines, cell, assignment))
     if not found:
@@ -75,10 +78,15 @@ def _tests(assignment: Assignment) -> dict[str, list[tuple[Slot, list[str]]]]:
     return tests
 
 
+@lru_cache(maxsize=16)
+def _first_words(assignment: Assignment) -> set[str]:
+    return {re.split(r"\W", key)[0] for key in _tests(assignment)}
+
+
 def _key(line: Line) -> str:
     """The same for either kind of quotes, and with or without a comment."""
     strings = " ".join(string.strip("\"'") for string in line.strings)
-    return f"{line.code.rstrip()}{strings}"
+    return f"{line.code.rstrip()} {strings}".rstrip()
 
 
 def _is_copy(cell: Cell, slot: Slot) -> bool:

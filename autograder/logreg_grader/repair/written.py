@@ -46,17 +46,17 @@ class Writing:
             remarks = shared | self.unplaced
             if at := self._answer_at.get(question.name):
                 remarks = {p: r for p, r in self.unplaced.items() if p > at[0] and p not in at}
-            here = layout.next_landmark(question.slot)
-            if remarks:
-                nearest = sorted(remarks, key=lambda position: abs(position - here))
-                found[question.name] = [remarks[position] for position in nearest]
+            here = min(layout.copies(question.slot), default=layout.next_landmark(question.slot))
+            if nearest := sorted((abs(position - here), position) for position in remarks):
+                found[question.name] = [remarks[position] for _, position in nearest]
         return found
 
     def _answer(self, question: Exercise) -> dict[int, str]:
         """The answer cell's text, with whatever was added to the question or typed after it."""
         layout, cells = self._layout, self._layout.cells
-        end, nearby = layout.next_landmark(question.slot), (question.slot - 1, question.slot)
-        around = [p for p in range(end) if layout.anchor[p] in nearby]
+        around = [
+            p for p, slot in enumerate(layout.follows) if slot in (question.slot - 1, question.slot)
+        ]
         # A question that differs in its middle may only be an earlier wording of ours.
         added = [p for p in around if cells[p].source.strip().startswith(layout.released(p))]
         texts = {p: self._prose[p] for p in added if p in self._prose}
@@ -102,8 +102,9 @@ class Writing:
 
     def _is_stray_copy(self, position: int) -> bool:
         """A copy of one answer cell may have been pasted to answer another question."""
-        slot = self._layout.slot_of[position]
-        return self._layout.role(position) == "written" and self._layout.anchor[position] != slot
+        layout, slot = self._layout, self._layout.slot_of[position]
+        is_repeated = layout.role(position) == "written" and len(layout.copies(slot)) > 1
+        return is_repeated and layout.anchor[position] != slot
 
     def _with_pictures(self, texts: Mapping[int, str]) -> Remark:
         return self.album.join((text, self._own_pictures(p)) for p, text in texts.items())

@@ -9,6 +9,8 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,7 @@ from logreg_grader.logical_lines import logical_lines
 from logreg_grader.model import Message
 from logreg_grader.sandbox.absent_imports import HANDLER, Absent, TolerantImports
 from logreg_grader.sandbox.event_loop import SocketlessLoop
+from logreg_grader.sandbox.f_strings import for_older_python
 from logreg_grader.sandbox.statements import CellRun
 
 # All that `Shell.passed_over` can hold, and what the instructor is told of each.
@@ -42,10 +45,11 @@ _MAX_INPUTS = 100
 
 class _LineByLine(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> list[str]:
-        transformed = []
+        transformed: list[str] = []
+        transform: Callable[[list[str]], list[str]] = super().do_token_transforms
         for line in logical_lines("".join(lines)):
             parts = line.text.splitlines(keepends=True)
-            transformed += super().do_token_transforms(parts) if line.is_ipython else parts
+            transformed += transform(parts) if line.is_ipython else parts
         return transformed
 
 
@@ -60,7 +64,7 @@ class Shell(InteractiveShell):
         with tempfile.TemporaryDirectory() as settings:
             config = Config({"HistoryManager": {"enabled": False}})
             shell = cls.instance(config=config, ipython_dir=settings)
-        shell.input_transformer_manager = _LineByLine()
+        shell.input_transformer_manager = _LineByLine()  # type: ignore[no-untyped-call]
         shell.passed_over, shell.skipped_errors = [], []
         setattr(builtins, HANDLER, shell._absent)
         return shell
@@ -77,7 +81,7 @@ class Shell(InteractiveShell):
         python = self.transform_cell(source)
         filename = f"<cell {len(linecache.cache)}>"
         linecache.cache[filename] = (len(python), None, python.splitlines(keepends=True), filename)
-        module = ast.parse(python, filename)
+        module = _parse(python, filename)
         if "import" in python:
             module = TolerantImports().visit(module)
         before = len(self.passed_over), len(self.skipped_errors)
@@ -127,7 +131,7 @@ class Shell(InteractiveShell):
         python = self.transform_cell(re.sub(r"\A\s*%%(time|capture)\b.*", "", source))
         kept: list[ast.stmt] = [
             statement
-            for statement in ast.parse(python).body
+            for statement in _parse(python, "<cell>").body
             if isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
             or (
                 isinstance(statement, ast.Assign)
@@ -158,7 +162,7 @@ class Shell(InteractiveShell):
             return self.execute(cell)
         if self._passes_over(magic_name, "cell"):
             return None
-        return super().run_cell_magic(magic_name, _once(magic_name, line), cell)
+        return super().run_cell_magic(magic_name, _once(magic_name, line), cell)  # type: ignore[no-untyped-call]
 
     def _passes_over(self, magic_name: str, kind: Any) -> bool:
         if magic_name not in _PASSED_OVER_MAGICS:
@@ -190,6 +194,16 @@ class Shell(InteractiveShell):
     def enable_matplotlib(self, gui: str | None = None) -> tuple[None, str]:
         self.passed_over.append("magic")
         return None, "agg"
+
+
+def _parse(python: str, filename: str) -> ast.Module:
+    try:
+        return ast.parse(python, filename)
+    except SyntaxError:
+        # The student's Python may be newer than ours.
+        with suppress(SyntaxError):
+            return ast.parse(for_older_python(python), filename)
+        raise
 
 
 def _once(magic_name: str, line: str) -> str:

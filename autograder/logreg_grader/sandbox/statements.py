@@ -1,70 +1,64 @@
 """Running a cell statement by statement, since one that fails here may have worked for the student.
 
-After a failure the cell goes on. How far depends on what the failure shows:
+What follows a failure counts as far as the failure allows:
 
-- This machine lacks something (a file, a package, a person to type): as if nothing had happened.
-- It fails on every machine (`raise`, `1 / 0`): not at all, as in a kernel.
-- There is no telling: the rest may add names, but not change what the student's kernel would have
-  been left with had it stopped there.
+- This machine lacks something (a file, a package, a person to type): all of it.
+- It fails on every machine (`raise`, `1 / 0`): none of it, as in a kernel.
+- There is no telling: the names that it adds, but not its changes to names that were there.
 """
 
 import ast
-from collections.abc import Callable, Collection, Iterable
-
-from logreg_grader.code_names import changed_by
+from collections.abc import Callable, Iterable
+from typing import Any
 
 _LACKS = (ImportError, OSError, MemoryError, EOFError)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
 class CellRun:
     def __init__(
         self,
         evaluate: Callable[[ast.stmt | ast.expr], object],
-        names: Collection[str],
+        names: dict[str, Any],
         passed_over: Callable[[], bool],
     ) -> None:
         self._evaluate, self._names, self._passed_over = evaluate, names, passed_over
         self.errors: list[BaseException] = []
-        self._done: list[ast.stmt] = []
-        self._lacked = False
-        # From the first failure in doubt: the names that there were, and those that this cell set.
-        self._kept: tuple[set[str], set[str]] | None = None
+        self._at_start = dict(names)
+        # What is put back at the end.
+        self._kept: dict[str, Any] = {}
 
     def run(self, statements: Iterable[ast.stmt]) -> None:
+        self._run_block(statements)
+        self._names.update(self._kept)
+
+    def _run_block(self, statements: Iterable[ast.stmt]) -> None:
         for statement in statements:
-            if self._would_undo(statement):
-                continue
             try:
-                self._run_one(statement)
+                if isinstance(statement, ast.If):
+                    # Such as `if IN_COLAB:`, with the line that fails above an import.
+                    holds = self._evaluate(statement.test)
+                    self._run_block(statement.body if holds else statement.orelse)
+                else:
+                    self._evaluate(statement)
             except (Exception, SystemExit) as error:
+                if not self.errors and not self._is_lack(error):
+                    self._keep_names(error)
                 self.errors.append(error)
-                self._weigh(error)
                 # Under an `if`, this ends the branch alone: the condition may differ at home.
                 if _fails_everywhere(statement):
                     return
 
-    def _run_one(self, statement: ast.stmt) -> None:
-        if isinstance(statement, ast.If):
-            # Such as `if IN_COLAB:`, with the line that fails above an import.
-            self.run(statement.body if self._evaluate(statement.test) else statement.orelse)
-        else:
-            self._evaluate(statement)
-            self._done.append(statement)
+    def _is_lack(self, error: BaseException) -> bool:
+        return isinstance(error.__cause__ or error, _LACKS) or self._passed_over()
 
-    def _weigh(self, error: BaseException) -> None:
-        self._lacked |= isinstance(error.__cause__ or error, _LACKS) or self._passed_over()
-        if not (self._lacked or self._kept):
-            self._kept = set(self._names), set().union(*map(changed_by, self._done))
-
-    def _would_undo(self, statement: ast.stmt) -> bool:
-        if self._kept is None or isinstance(statement, ast.If):
-            return False
-        existing, own = self._kept
-        # A definition may take the place of a draft in an earlier cell.
-        return bool(
-            changed_by(statement) & (own if isinstance(statement, _DEFINITIONS) else existing)
-        )
+    def _keep_names(self, error: BaseException) -> None:
+        # A function may replace an earlier cell's draft, but not below a mere misspelling.
+        may_redefine = not isinstance(error, NameError)
+        self._kept = {
+            name: value
+            for name, value in self._names.items()
+            if not (may_redefine and callable(value) and self._at_start.get(name) is value)
+        }
 
 
 def _fails_everywhere(statement: ast.stmt) -> bool:

@@ -26,9 +26,6 @@ def marked_notebook(
     concerns: Sequence[Message] = (),
 ) -> str:
     """nbgrader's own feedback shows the notes to the student, and not the concerns."""
-    if isinstance(notebook, list):  # BRIDGE
-        notebook = Repaired(notebook)
-        notes = [Message("stored.sentence", (n,)) for n in notes]
     cells = [
         _markdown(cell_id, f"**{heading}**\n\n{_as_text(text)}", *tags)
         for cell_id, heading, messages, tags in [
