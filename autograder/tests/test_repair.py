@@ -12,7 +12,7 @@ from traitlets.config import Config
 
 from classroom import FIRST, SECOND, THIRD, cell
 from devtools.references import assignments, solution
-from devtools.sample_class import blank, code_cell, solved
+from devtools.sample_class import blank, code_cell, place_of, solved
 from edits import delete, insert, repaired, strip
 from logreg_grader.assignment import Assignment
 from logreg_grader.authoring.one_file import one_file

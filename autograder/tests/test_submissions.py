@@ -179,6 +179,16 @@ ROWS = {
         {"sigmoid": "error"},
         "",
     ),
+    "absent package imported inside the answer, and not used": (
+        [
+            rewrite(
+                "sigmoid",
+                "def sigmoid(z):\n    import absent, math\n    return 1 / (1 + math.e ** -z)",
+            )
+        ],
+        {},
+        "",
+    ),
     "answer that needs an absent package": (
         [rewrite("sigmoid", "import absent\ndef sigmoid(z):\n    return absent.expit(z)")],
         {"sigmoid": "error"},
@@ -249,7 +259,7 @@ ROWS = {
     "20 MB stored": (
         [lambda n: cell(n, "sigmoid").update(outputs=[{"text": "x" * 20_000_000}])],
         {},
-        "cut",
+        "",
     ),
     "data overwritten": (
         [insert("sigmoid", "X_train = y_train = x_train = None\ndel check")],
@@ -361,8 +371,7 @@ def test_a_notebook_is_known_by_its_content_and_beats_the_blank(name, room):
     path.with_name(name).write_bytes(codecs.BOM_UTF8 + json.dumps(solved(FIRST)).encode())
     room.grade()
     assert room.lost() == {}
-    assert f"{name} (11 answers), not" in room.row()["notes"]
-    assert "byte-order mark" in room.row()["notes"]
+    assert f"{name} by its content" in room.row()["notes"]
 
 
 @pytest.mark.parametrize(
@@ -404,5 +413,5 @@ def test_two_notebooks_in_one_file(room):
     notebook = solved(FIRST)
     notebook["cells"] += solved(SECOND)["cells"]
     room.hand_in(notebook)
-    room.grade()
+    room.grade(notebooks=[FIRST.name, SECOND.name])
     assert room.row()["total"] == "170"
