@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +15,6 @@ from logreg_grader.code_names import functions_in, names_in
 from logreg_grader.errors import Refusal
 from logreg_grader.judge.job import NoOutcome, Outcome
 from logreg_grader.judge.pool import JudgePool
-from logreg_grader.model import Mark
 from logreg_grader.repair.read import read_cells
 from logreg_grader.repair.rebuild import repair
 from logreg_grader.repair.schedule import schedule
@@ -51,12 +50,17 @@ def prepare_handout(assignments: Iterable[Assignment], root: Path, limits: Limit
 
 def validate(assignment: Assignment, pool: JudgePool, limits: Limits, visible: Visible) -> None:
     """Refuse a source whose own solutions do not earn every point."""
-    for slot, mark, outcome in _marks(assignment, {}, pool, limits, visible):
+    outcome, tests = _judged(assignment, {}, pool, limits, visible)
+    for place, mark in outcome.marks.items():
         if mark.status != "passed":
+            why = words(*outcome.causes.get(place, mark.hint), *outcome.concerns)
             raise Refusal(
-                f"In {assignment.name}, the reference solution fails {slot.grade_id}: "
-                f"{words(*mark.hint, *outcome.concerns)} No mark has changed."
+                f"In {assignment.name}, the reference solution fails {tests[place].grade_id}: {why}"
             )
+    if outcome.concerns:
+        raise Refusal(
+            f"In {assignment.name}, with the reference solution: {words(*outcome.concerns)}"
+        )
 
 
 def require_tests_can_fail(
@@ -73,8 +77,10 @@ def require_tests_can_fail(
         },
     }
     for what, answers in tries.items():
-        for slot, mark, _ in _marks(assignment, answers, pool, limits, visible):
+        outcome, tests = _judged(assignment, answers, pool, limits, visible)
+        for place, mark in outcome.marks.items():
             if mark.points > 0:
+                slot = tests[place]
                 raise Refusal(
                     f"In {assignment.name}, {what} earns {mark.points:g} of the {slot.points:g} "
                     f"points of {slot.grade_id}. Add a case to that cell which such an answer fails."
@@ -97,14 +103,14 @@ def _constant(slot: Slot, exercise: Exercise, constant: str) -> str:
     return "\n".join(lines)
 
 
-def _marks(
+def _judged(
     assignment: Assignment,
     answers: Mapping[int, str],
     pool: JudgePool,
     limits: Limits,
     visible: Visible,
-) -> Iterator[tuple[Slot, Mark, Outcome]]:
-    """Each test's mark for the solved notebook, with `answers` in place of those solutions."""
+) -> tuple[Outcome, dict[int, Slot]]:
+    """The solved notebook's outcome, with `answers` for those solutions, and its tests by place."""
     cells = [
         {**cell, "source": answers.get(place, slot.source)} if slot.role == "answer" else cell
         for place, (slot, cell) in enumerate(
@@ -115,5 +121,4 @@ def _marks(
     outcome = pool.judge(schedule(notebook, assignment, limits, visible))
     if isinstance(outcome, NoOutcome):
         raise Refusal(f"The source {assignment.name} cannot be run: {words(outcome.reason)}")
-    for place, mark in outcome.marks.items():
-        yield assignment.slots[notebook.cells[place].slot or 0], mark, outcome
+    return outcome, {p: assignment.slots[notebook.cells[p].slot or 0] for p in outcome.marks}
