@@ -68,7 +68,7 @@ def test_a_worker_that_lies_in_every_reply(garbling, tiny, pool):
         assert {mark.points for mark in marks} == {0}
         lines = dict(enumerate((line.strip()[:200] for line in source.splitlines()), 1))
         own_words = set(re.findall(r"\w+", source))
-        ours = {"f", "?", "an input of the hidden tests", 16}
+        ours = {"f", "?", "the result", "an input of the hidden tests", 16}
         for messages in [*(m.hint for m in marks), tiny.outcome.notes, tiny.outcome.concerns]:
             assert SECRET not in words(*messages)
             said |= {message.id for message in messages}

@@ -180,7 +180,7 @@ class Examiner:
 
 def _lost_to(question: Question, obstacles: dict[str, str]) -> tuple[Message, ...]:
     return tuple(
-        Message(f"judge.lost_to_{obstacle}", (question.name, name))
+        Message(f"judge.lost_to_{obstacle}", (question.name, name) if name else (question.name,))
         for obstacle, name in obstacles.items()
         if obstacle != "exit"
     )
