@@ -3,23 +3,24 @@
 That is a seed for the global random numbers, and a library function that it replaces or deletes.
 """
 
+import ast
 import inspect
 import random
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import wraps
+from functools import lru_cache, wraps
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
+from logreg_grader.judge.syntax import parse
 from logreg_grader.sandbox.lending import is_local, made_by_tests
 from logreg_grader.sandbox.remote import caller_of, is_remote
 
 Change = tuple[Any, ...]
 
-_MAY_PATCH = re.compile(r"patch|[sd]e[tl]attr|\bdel +\w+\.|\.\w+ *=[^=]")
 _ABSENT = object()
 # What is printed comes back with each reply.
 _STREAMS = {"stdout", "stderr"}
@@ -59,15 +60,24 @@ def _where_it_lives(inquiry: Callable[..., Any]) -> Callable[..., Any]:
     return inquire
 
 
+@lru_cache(maxsize=1024)
+def _patchable(source: str) -> frozenset[str]:
+    """The attributes that a test may replace. Most have none, and are spared the search."""
+    if re.search(r"\b(patch|setattr|delattr)\b", source):
+        return frozenset(re.findall(r"\w+", source)) - _STREAMS
+    attributes = (node for node in ast.walk(parse(source)) if isinstance(node, ast.Attribute))
+    return frozenset(a.attr for a in attributes if not isinstance(a.ctx, ast.Load)) - _STREAMS
+
+
 class LibraryChanges:
     """Those of one test, each as a request to the student's process."""
 
     def __init__(self, source: str = "", names: Iterable[Any] = ()) -> None:
         global _seeded
         _seeded, self._names = False, names
-        self._words = (
-            set(re.findall(r"\w+", source)) - _STREAMS if _MAY_PATCH.search(source) else set()
-        )
+        self._words = _patchable(source)
+        self._searched: set[str] = set()
+        self._modules: list[ModuleType] = []
         self._originals = dict(self._attributes())
         self._patched: dict[tuple[Any, str], Any] = {}
 
@@ -105,8 +115,13 @@ class LibraryChanges:
         """Those that the test names, of every library module and of the classes that it holds."""
         if not self._words:
             return
-        modules = [m for m in sys.modules.values() if type(m) is ModuleType and not is_local(m)]
+        for name in sys.modules.keys() - self._searched:
+            self._searched.add(name)
+            module = sys.modules[name]
+            is_named = type(module) is ModuleType and vars(module).keys() & self._words
+            if is_named and not is_local(module):
+                self._modules.append(module)
         classes = [c for c in self._names if issubclass(type(c), type) and not is_remote(c)]
-        for holder in [*modules, *classes]:
+        for holder in [*self._modules, *classes]:
             for name in vars(holder).keys() & self._words:
                 yield (holder, name), vars(holder)[name]

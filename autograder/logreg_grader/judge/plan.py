@@ -9,10 +9,9 @@ import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from IPython.core.inputtransformer2 import TransformerManager
-
 from logreg_grader.assignment import Assignment, Exercise, Slot
 from logreg_grader.code_names import names_in
+from logreg_grader.judge.syntax import changed_in, mentioned_in, parse
 
 _CLASS = re.compile(r"^(?:class +(\w+)|(\w+) *= *[\w.]*(?i:namedtuple|enum)\()", re.MULTILINE)
 
@@ -73,7 +72,7 @@ class _Reader:
     def read(self) -> None:
         for index, slot in enumerate(self._slots):
             if slot.role == "answer":
-                made = _changes(slot.source) - self._imported
+                made = changed_in(slot.source) - self._imported
                 self._theirs |= made
                 self._answers.append((self._exercises[index], made))
                 self._plan.settled_at[index] = index
@@ -85,12 +84,12 @@ class _Reader:
             self._keep_what_tests_need()
 
     def _read_provided(self, index: int, slot: Slot) -> None:
-        for statement in _parse(slot.source).body:
+        for statement in parse(slot.source).body:
             source = ast.unparse(statement)
-            sets, changes = names_in(source).sets, _changes(source) - self._imported
+            sets, changes = names_in(source).sets, changed_in(source) - self._imported
             depends = self._reach(source) - (sets - names_in(source).reads)
             if isinstance(statement, ast.FunctionDef):
-                self._helpers[statement.name] = _mentions(source)
+                self._helpers[statement.name] = mentioned_in(source)
                 # The student's code calls the notebook's copy, which changes the notebook's names.
                 self._theirs = (self._theirs | changes) - sets
                 self._trusted.append((index, source))
@@ -103,17 +102,17 @@ class _Reader:
                 self._trusted.append((index, source))
 
     def _read_test(self, index: int, slot: Slot) -> None:
-        mentions = self._reach(slot.source)
         self._helpers |= {
-            statement.name: _mentions(ast.unparse(statement))
-            for statement in _parse(slot.source).body
+            statement.name: mentioned_in(ast.unparse(statement))
+            for statement in parse(slot.source).body
             if isinstance(statement, ast.FunctionDef | ast.ClassDef)
         }
+        mentions = self._reach(slot.source)
         tested = [exercise for exercise, made in self._answers if made & mentions]
         # It is about the latest answer that it looks at, even if another stands in between.
         subject = tested[-1] if tested else self._answers[-1][0]
         for place, earlier in self._plan.tests.items():
-            reads = names_in(slot.source).reads | (mentions - _mentions(slot.source))
+            reads = names_in(slot.source).reads | (mentions - mentioned_in(slot.source))
             earlier.handed_on |= names_in(self._slots[place].source).sets & reads
         if not subject.tests or index in subject.tests:
             self._plan.settled_at[subject.slot] = index
@@ -128,7 +127,7 @@ class _Reader:
         self._plan.tests[index] = PlannedTest(subject, mentions, mentions & self._theirs, withheld)
 
     def _reach(self, source: str) -> frozenset[str]:
-        reached = _mentions(source)
+        reached = mentioned_in(source)
         while more := frozenset().union(*(self._helpers.get(n, ()) for n in reached)) - reached:
             reached |= more
         return reached
@@ -138,55 +137,10 @@ class _Reader:
         for index, source in reversed(self._trusted):
             # A call such as `np.random.seed(0)` sets a library up for every test after it.
             sets_up = index < self._answers[0][0].slot and self._slots[index].role == "provided"
-            if _changes(source) & needed or (sets_up and _changes(source) & self._imported):
-                needed |= _mentions(source)
+            if changed_in(source) & needed or (sets_up and changed_in(source) & self._imported):
+                needed |= mentioned_in(source)
                 self._plan.trusted[index] = (source, *self._plan.trusted.get(index, ()))
 
 
 def _set_by(slots: list[Slot]) -> frozenset[str]:
     return frozenset().union(*(names_in(slot.source).sets for slot in slots))
-
-
-@lru_cache(maxsize=1024)
-def _parse(source: str) -> ast.Module:
-    try:
-        return ast.parse(TransformerManager().transform_cell(source))
-    except SyntaxError:
-        return ast.Module([], [])
-
-
-@lru_cache(maxsize=1024)
-def _mentions(source: str) -> frozenset[str]:
-    """The notebook-level names that it uses in any way, as in `check("f")` or `patch("__main__.f")`."""
-    names = {*names_in(source).reads, *names_in(source).sets}
-    for node in ast.walk(_parse(source)):
-        match node:
-            case ast.Global(declared):
-                names.update(declared)
-            case ast.Name(name, ast.Del()) | ast.Attribute(ast.Name("__main__"), name):
-                names.add(name)
-            case ast.Constant(str(text)) if found := re.fullmatch(
-                r"(?:__main__\.)?(\w+)[\w.]*", text
-            ):
-                names.add(found[1])
-    return frozenset(names)
-
-
-@lru_cache(maxsize=1024)
-def _changes(source: str) -> frozenset[str]:
-    """The notebook-level names that it sets, or visibly changes in place."""
-    changed = set(names_in(source).sets)
-    for node in ast.walk(_parse(source)):
-        match node:
-            case ast.Global(declared):
-                changed.update(declared)
-            case (
-                ast.Subscript(target, _, ast.Store() | ast.Del())
-                | ast.Attribute(target, _, ast.Store() | ast.Del())
-                | ast.Expr(ast.Call(ast.Attribute(target)))
-            ):
-                while isinstance(target, ast.Subscript | ast.Attribute):
-                    target = target.value
-                if isinstance(target, ast.Name) and target.id in names_in(source).reads:
-                    changed.add(target.id)
-    return frozenset(changed)

@@ -4,11 +4,11 @@ import ctypes
 import errno
 import os
 import signal
+import stat
 import struct
 import sys
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import psutil
@@ -125,9 +125,9 @@ def system_call_filter() -> Any:
 def _landlock(grants: Iterable[tuple[str, int]]) -> None:
     ruleset = _checked(_libc().syscall(_CREATE_RULESET, struct.pack("Q", _EVERY_RIGHT), 8, 0))
     for path, rights in grants:
-        if not Path(path).is_dir():
-            rights &= _READ_FILE | _WRITE_FILE
         place = os.open(path, os.O_PATH)
+        if not stat.S_ISDIR(os.fstat(place).st_mode):
+            rights &= _READ_FILE | _WRITE_FILE
         _checked(_libc().syscall(_ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, place), 0))
         os.close(place)
     _checked(_libc().syscall(_RESTRICT_SELF, ruleset, 0))

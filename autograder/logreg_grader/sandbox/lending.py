@@ -46,8 +46,6 @@ class Lender:
         """`number_of` knows the objects that came from the student's process."""
 
         def identify(value: Any) -> tuple[str, Any] | None:
-            if type(value) in (int, float, str, tuple, list, dict, bytes, bool):
-                return None
             if (number := number_of(value)) is not None:
                 return "kept", number
             if type(value) is ModuleType:
@@ -88,8 +86,13 @@ def _is_offered(value: Any, name: str) -> bool:
     return any(name in getattr(holder, "__dict__", ()) for holder in holders)
 
 
+def found_there(where: str, key: Any) -> Any:
+    """Stands in a pickle for the worker's own look-up."""
+
+
 class _Pickler(pickle.Pickler):
     identify: Callable[[Any], Any]
 
-    def persistent_id(self, obj: Any) -> Any:
-        return self.identify(obj)
+    def reducer_override(self, obj: Any) -> Any:
+        # Unlike `persistent_id`, this is not called for every number and string.
+        return (found_there, place) if (place := self.identify(obj)) else NotImplemented

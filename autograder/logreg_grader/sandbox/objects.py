@@ -6,6 +6,7 @@ import pickle
 from collections.abc import Callable, Collection
 from typing import Any
 
+from logreg_grader.sandbox.lending import found_there
 from logreg_grader.sandbox.plain import to_plain
 from logreg_grader.sandbox.special_methods import LENT, MIRRORED
 
@@ -89,5 +90,6 @@ class Objects:
 class _Unpickler(pickle.Unpickler):
     find: Callable[[str, Any], Any]
 
-    def persistent_load(self, pid: tuple[str, Any]) -> Any:
-        return self.find(*pid)
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self.find if found is found_there else found

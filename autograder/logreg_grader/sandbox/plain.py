@@ -10,7 +10,7 @@ import numpy as np
 from logreg_grader.sandbox.plain_types import BY_NAME, CONSTANTS, recipe_for
 
 _ARRAY_KINDS = "biufcUSMm"
-_SCALARS = (type(None), bool, float, str)
+_SCALARS = {type(None), bool, float, str}
 _CONSTANT_NAMES = {id(value): name for name, value in CONSTANTS.items()}
 
 
@@ -36,7 +36,10 @@ def to_plain(value: Any, refer: Callable[[Any], Any], kept: Collection[str] = ()
         shape = list(array.shape) if kind is np.ndarray else None
         return ["array", array.dtype.str, shape, array.tobytes()]
     if recipe := recipe_for(kind):
-        return [recipe.name, *(to_plain(part, refer, kept) for part in recipe.parts(value))]
+        parts = recipe.parts(value)
+        return [recipe.name] + [
+            p if type(p) in _SCALARS else to_plain(p, refer, kept) for p in parts
+        ]
     return ["kept", refer(value)]
 
 

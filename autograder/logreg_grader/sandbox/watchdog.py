@@ -62,10 +62,11 @@ class Watchdog:
         last = time.monotonic()
         while not self._done.wait(_INTERVAL):
             gap, last = time.monotonic() - last, time.monotonic()
-            if self.awaited:
-                with contextlib.suppress(psutil.Error):
+            with contextlib.suppress(psutil.Error):
+                if self.awaited:
                     self._count(min(gap, _LONGEST_GAP))
-            self.inspect()
+                if verdict := self._offence() or self._evasion():
+                    self.end(verdict)
 
     def _count(self, seconds: float) -> None:
         if self._process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
@@ -98,7 +99,10 @@ class Watchdog:
         self._busy = self._processor_time()
         if self.seconds > self.deadline:
             return Stopped("time")
-        # Ordinary code meets the worker's own caps on these two first, and at an exact point.
+        return None
+
+    def _evasion(self) -> Stopped | None:
+        """Ordinary confined code meets the worker's own caps on these first, at an exact point."""
         if self._process.num_threads() > 2 * MAX_THREADS:
             return Stopped("threads")
         if self._process.memory_info().rss - self._memory_at_start > self._limits.resident_bytes:
