@@ -16,8 +16,11 @@ from classroom import FIRST, Classroom, read_csv, write_zip
 from devtools.references import solution
 from devtools.sample_class import solved
 from logreg_grader import markup
+from logreg_grader.course import Course
 from logreg_grader.report import text
 from logreg_grader.report.tables import CsvFile
+from logreg_grader.store import database, rubric
+from logreg_grader.store.manual import answers_to
 from small_labs import work
 
 SUMMED = {"compute_cost": solution("compute_cost").replace("np.mean", "np.sum")}
@@ -118,6 +121,31 @@ def test_the_report_has_the_terms_totals_and_history(term):
     assert "changed lab1, triple_lab1: 0 → 3 changed in the formgrader" in section(
         term.report(), "history"
     )
+
+
+def test_rubric_items_reach_students_only_when_sent_and_likeness_never(room):
+    small_labs.set_up(room.course)
+    files = {f"{name}/a.ipynb": work(written="For example, this.") for name in ("ann", "bo")}
+    room.grade(write_zip(room.folder / "1.zip", files))
+    course = Course(room.course)
+    lab = course.assignments[0]
+    cause, example = rubric.source_rubric(lab, lab.exercises[-1]).items
+    with database.transaction(course.database) as db:
+        for answer in (answers := answers_to(db, "lab1", "why_lab1")):
+            judgement = rubric.Judgement(1, (example,), (cause,))
+            rubric.give_mark(db, "lab1", "why_lab1", answer, judgement, "Marker")
+        rubric.keep_near_identical(db, "lab1", "why_lab1", [answers])
+    room.publish()
+    assert re.search("2 of 2 .* 2 Missed: names the SECRET cause", section(room.report(), "teach"))
+    assert re.search("nearly the same.*ann · bo", section(room.report(), "attention"))
+    assert "SECRET" not in room.page("ann")
+
+    with database.transaction(course.database) as db:
+        rubric.send_items(db, lab, "why_lab1", True)
+    room.publish()
+    shown = unfolded(room.page("ann"))
+    assert re.search("Missed: names the SECRET cause.* Earned: gives an example", shown)
+    assert not re.search(r"model answer|nearly|\bbo\b|Marker", read(room.page("ann")))
 
 
 def test_nothing_that_student_code_makes_reaches_the_feedback(room):
