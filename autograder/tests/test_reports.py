@@ -17,7 +17,10 @@ from devtools.references import solution
 from devtools.sample_class import solved
 from logreg_grader import markup
 from logreg_grader.course import Course
+from logreg_grader.model import Message
 from logreg_grader.report import text
+from logreg_grader.report.outline import Outline
+from logreg_grader.report.summaries import ExerciseSummary
 from logreg_grader.report.tables import CsvFile
 from logreg_grader.store import database, rubric
 from logreg_grader.store.manual import answers_to
@@ -113,6 +116,14 @@ def test_the_report_ranks_exercises_by_who_lost_them(term):
         ("How to triple lab2", "1 of 2"),
         ("How to double lab1", "1 of 4"),
     ]
+
+
+def test_slips_are_counted_by_kind_and_none_is_left_out():
+    given = [("check.notebook-variable", name) for name in "XXy"]
+    given += [("check.slip", name) for name in "ab"]
+    summary = ExerciseSummary(Outline("lab", 1, "Lab"), "f")
+    summary.diagnoses.update(Message(kind, (name,)) for kind, name in given)
+    assert [(slip.arguments[0], n) for slip, n in summary.slips] == [("X", 3), ("a", 1), ("b", 1)]
 
 
 def test_the_report_has_the_terms_totals_and_history(term):

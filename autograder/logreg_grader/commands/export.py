@@ -40,17 +40,22 @@ def export(
     """Rewrite the reports from the gradebook. With a sheet, write upload.csv and return.zip too."""
     from logreg_grader.course import open_course
     from logreg_grader.platforms.registry import read_sheet
+    from logreg_grader.report.changes import show_changes
     from logreg_grader.report.export import RETURN, UPLOAD, export_sheet
     from logreg_grader.report.publish import publish
     from logreg_grader.report.terminal import show_class, show_export
+    from logreg_grader.store import history
 
     gc.enable()
+    console = Console()
     if sheet is None:
         if output or notebook or column or out_of or provisional or overwrite:
             raise Refusal("Those options are for filling a sheet. Name it with --sheet.")
         with open_course(course, create=False) as opened:
             opened.require_graded_sources()
-            show_class(Console(), publish(opened), course)
+            start, overview = opened.read(history.length), publish(opened)
+            show_changes(console, opened, start)
+        show_class(console, overview, course)
         return
     target = output or course / UPLOAD
     if sheet.resolve() == target.resolve():
@@ -60,6 +65,7 @@ def export(
     blank = read_sheet(sheet)
     chosen = blank.column(column, out_of)
     with open_course(course, create=False) as opened:
+        start = opened.read(history.length)
         exported = export_sheet(
             opened,
             blank,
@@ -69,4 +75,5 @@ def export(
             provisional=provisional,
             overwrite=overwrite,
         )
-    show_export(Console(), exported, target)
+        show_changes(console, opened, start)
+    show_export(console, exported, target)

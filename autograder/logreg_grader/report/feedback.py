@@ -92,7 +92,14 @@ class Feedback:
     def as_notebook(self) -> str:
         cell = {"cell_type": "markdown", "id": "feedback", "metadata": {}}
         cells = [{**cell, "source": self.as_markdown()}]
-        notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5}
+        # Without one, JupyterLab opens with a question.
+        kernel = {"name": "python3", "display_name": "Python 3"}
+        notebook = {
+            "cells": cells,
+            "metadata": {"kernelspec": kernel},
+            "nbformat": 4,
+            "nbformat_minor": 5,
+        }
         return json.dumps(notebook, ensure_ascii=False, indent=1)
 
     @property

@@ -12,7 +12,13 @@ from logreg_grader.store.rubric import missed_counts
 
 BINS = 10
 # Their first argument says which slip it is. Any other is one kind, whatever its details.
-_NAMED_DIAGNOSES = {"check.slip", "check.rule", "stored.sentence"}
+_NAMED_DIAGNOSES = {
+    "check.slip",
+    "check.rule",
+    "check.special-case",
+    "check.short-of-level",
+    "stored.sentence",
+}
 
 
 @dataclass
