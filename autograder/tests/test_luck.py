@@ -85,6 +85,7 @@ def test_a_killed_process_leads_to_another_try(victim, how, tiny, own_pool):
         worker, _ = waiting_worker(own_pool, graded, seen)
         processes(own_pool, worker)[victim].send_signal(how)
         _, folder = waiting_worker(own_pool, graded, seen)
+        assert not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE
         (folder / "finish").touch()
     assert graded.result() == FULL
 

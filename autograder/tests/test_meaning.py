@@ -73,6 +73,11 @@ STYLES = {
         "v = Vector(1) + Vector(1)\nassert isinstance(v, Vector) and type(v) is Vector and not callable(v)",
         "assert str(type(Vector(1))) == \"<class '__main__.Vector'>\" and repr(Vector(1)) == 'V1'",
     ),
+    "extended": (
+        "Vector.__neg__ = lambda self: Vector(-self._x)",
+        "Vector.__neg__ = lambda self: 0",
+        "assert repr(-Vector(1)) == 'V-1'",
+    ),
     "refuse": (
         "class Refused(KeyError):\n    code = 1\ndef refuse():\n    error = Refused('no')\n    error.size = 3\n    raise error",
         "class Refused(Exception):\n    pass\ndef refuse():\n    raise KeyError('no')",

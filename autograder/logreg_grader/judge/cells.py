@@ -23,6 +23,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 
 from logreg_grader.files import MB
 from logreg_grader.sandbox.limits import Limits
+from logreg_grader.sandbox.listener import CappedOutput
 
 FILE_NAME = "<test>"
 _HARMLESS_MAGICS = {"matplotlib", "config", "load_ext", "autoreload", "pip"}
@@ -101,7 +102,7 @@ class _MainModule:
 @contextmanager
 def captured() -> Iterator[OwnErrors]:
     with (
-        redirect_stdout(io.StringIO()),
+        redirect_stdout(CappedOutput(0)),
         redirect_stderr(OwnErrors()) as errors,
         warnings.catch_warnings(action="ignore"),
     ):

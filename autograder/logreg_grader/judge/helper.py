@@ -11,7 +11,7 @@ from multiprocessing.connection import Connection
 from logreg_grader.judge.serve import serve_judge
 from logreg_grader.judge.warm_up import warm_up
 from logreg_grader.sandbox import confine
-from logreg_grader.sandbox.fork_server import serve_forks
+from logreg_grader.sandbox.fork_server import ForkServer
 from logreg_grader.sandbox.launch import Launcher
 from logreg_grader.sandbox.worker import Worker
 
@@ -24,7 +24,7 @@ def main() -> None:
         confine.die_with(int(parent))
         worker = Worker()
         warm_up(worker)
-        serve_forks(end, partial(_run, worker))
+        ForkServer(end, partial(_run, worker)).serve()
     else:
         gc.enable()
         _run(Worker(), program, Connection(end.detach()), None)

@@ -7,7 +7,7 @@ from logreg_grader.assignment import Assignment
 from logreg_grader.code_names import Names, names_in
 from logreg_grader.judge.job import Exchange, Job, Question, Step
 from logreg_grader.judge.plan import Plan, plan_for
-from logreg_grader.repair.rebuild import Repaired
+from logreg_grader.repair.repaired import Repaired
 from logreg_grader.sandbox.limits import Limits
 from logreg_grader.sandbox.visible import Visible
 

@@ -72,7 +72,8 @@ class Objects:
         return ["object", id(value), self._describe(type(value))]
 
     def _describe(self, kind: type) -> list[Any]:
-        if id(kind) not in self._described:
+        # A later cell may add a method to one of the notebook's classes.
+        if id(kind) not in self._described or kind.__module__ == "__main__":
             self._kept[id(kind)] = kind
             methods = {name: m for base in kind.__mro__[-2::-1] for name, m in vars(base).items()}
             self._described[id(kind)] = [

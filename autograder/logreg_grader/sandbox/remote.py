@@ -9,6 +9,7 @@ import copy
 import operator
 import sys
 from collections.abc import Callable, Collection
+from functools import cache
 from types import GeneratorType
 from typing import Any, Protocol, cast
 
@@ -42,26 +43,31 @@ class Mirrors:
 
     def resolve(self, reference: Any) -> Any:
         """`reference` is not trusted: anything malformed raises."""
-        made: Any
         match reference:
             case ["lent", int(number)]:
                 return self._lent[number]
-            case ["class" | "object", int(number), *_] if number in self._by_number:
-                return self._by_number[number]
+            case ["class", _, str(module), str(name), *_] if _builtin_error(module, name):
+                return vars(builtins)[name]
             case ["class", int(number), str(module), str(name), doc, list(bases), list(methods)]:
-                if _builtin_error(module, name):
-                    return vars(builtins)[name]
-                made = self._mirror(module, name, doc, list(map(self.resolve, bases)), methods)
+                kind = self._once(number, lambda: self._mirror(module, name, doc, bases))
+                if type(kind) is RemoteClass:
+                    for method in MIRRORED.intersection(methods).difference(vars(kind)):
+                        type.__setattr__(kind, method, _forwarding(method))
+                return kind
             case ["object", int(number), kind] if type(mirror := self.resolve(kind)) is RemoteClass:
-                made = Remote.__new__(cast(type[Remote], mirror))
+                return self._once(number, lambda: Remote.__new__(cast(type[Remote], mirror)))
             case ["error", kind, parts]:
                 return _error(self.resolve(kind), *from_plain(parts, self.resolve))
-            case _:
-                raise ValueError("not a reference")
-        self._by_number[number], self._numbers[id(made)] = made, number
-        return made
+        raise ValueError("not a reference")
 
-    def _mirror(self, module: str, name: str, doc: Any, bases: list[Any], methods: Any) -> type:
+    def _once(self, number: int, make: Callable[[], Any]) -> Any:
+        if number not in self._by_number:
+            made = self._by_number[number] = make()
+            self._numbers[id(made)] = number
+        return self._by_number[number]
+
+    def _mirror(self, module: str, name: str, doc: Any, described: list[Any]) -> type:
+        bases = list(map(self.resolve, described))
         body = {"__module__": module, "__qualname__": name, "__doc__": doc}
         short_name, real = name.rpartition(".")[2], _loaded_class(module, name)
         if errors := tuple(base for base in bases if issubclass(base, BaseException)):
@@ -73,7 +79,6 @@ class Mirrors:
             real = GeneratorType
         elif not f"{module}.".startswith(_HARMLESS):
             real = None
-        body |= {method: _forwarding(method) for method in MIRRORED.intersection(methods)}
         body |= {"_mirrors": self, "_real": real}
         return RemoteClass(short_name, tuple(bases) or (Remote,), body)
 
@@ -146,6 +151,7 @@ def caller_of(remote: Any) -> Caller:
     return caller
 
 
+@cache
 def _forwarding(method: str) -> Callable[..., Any]:
     def forward(self: Any, /, *args: Any, **kwargs: Any) -> Any:
         kind = type(self)

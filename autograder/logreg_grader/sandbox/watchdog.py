@@ -5,6 +5,7 @@ Its time is processor time plus sleep. Waiting for a processor, or for the judge
 
 import contextlib
 import math
+import re
 import sys
 import threading
 import time
@@ -28,7 +29,7 @@ class Watchdog:
     def __init__(self, peer: Peer, folder: Path, limits: Limits) -> None:
         self._peer, self._folder, self._limits = peer, folder, limits
         self._process = peer.process
-        self._memory_at_start = self._process.memory_info().rss
+        self._memory_at_start = self._threads_and_memory()[1]
         self._files_at_start, self._bytes_at_start = scratch.usage(
             folder, self._process.pid, sys.maxsize
         )
@@ -48,25 +49,20 @@ class Watchdog:
     def stop(self) -> None:
         self._done.set()
 
-    def end(self, verdict: Stopped | Disturbed) -> None:
-        """The first reason stands."""
-        self.verdict = self.verdict or verdict
-        self._peer.kill()
-
     def inspect(self) -> None:
         with contextlib.suppress(psutil.Error):
             if verdict := self._offence():
-                self.end(verdict)
+                self.verdict = self.verdict or verdict
+                self._peer.kill()
 
     def _watch(self) -> None:
         last = time.monotonic()
         while not self._done.wait(_INTERVAL):
             gap, last = time.monotonic() - last, time.monotonic()
-            with contextlib.suppress(psutil.Error):
-                if self.awaited:
+            if self.awaited:
+                with contextlib.suppress(psutil.Error):
                     self._count(min(gap, _LONGEST_GAP))
-                if verdict := self._offence() or self._evasion():
-                    self.end(verdict)
+            self.inspect()
 
     def _count(self, seconds: float) -> None:
         if self._process.status() in (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP):
@@ -99,12 +95,20 @@ class Watchdog:
         self._busy = self._processor_time()
         if self.seconds > self.deadline:
             return Stopped("time")
-        return None
-
-    def _evasion(self) -> Stopped | None:
-        """Ordinary confined code meets the worker's own caps on these first, at an exact point."""
-        if self._process.num_threads() > 2 * MAX_THREADS:
+        # Confined code meets the worker's own caps on these two first, unless it works round them.
+        threads, memory = self._threads_and_memory()
+        if threads > 2 * MAX_THREADS:
             return Stopped("threads")
-        if self._process.memory_info().rss - self._memory_at_start > self._limits.resident_bytes:
+        if memory - self._memory_at_start > self._limits.resident_bytes:
             return Stopped("memory")
         return None
+
+    def _threads_and_memory(self) -> tuple[int, int]:
+        """On Linux the memory is the peak, so that it does not matter when we look."""
+        if not psutil.LINUX:
+            return self._process.num_threads(), self._process.memory_info().rss
+        with contextlib.suppress(OSError):
+            status = Path(f"/proc/{self._process.pid}/status").read_bytes()
+            if found := re.search(rb"VmHWM:\s*(\d+) kB.*Threads:\s*(\d+)", status, re.DOTALL):
+                return int(found[2]), int(found[1]) * 1024
+        return 0, 0
