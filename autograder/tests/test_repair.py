@@ -23,6 +23,7 @@ from logreg_grader.release import STAMP, stamp
 from logreg_grader.repair.match import identify
 from logreg_grader.repair.read import MAX_CODE_CHARACTERS, read_cells
 from logreg_grader.repair.rebuild import repair
+from tiny import Tiny, answer, graded
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format1.zip"
 
@@ -171,6 +172,17 @@ def test_a_saved_tick_chooses_between_definitions_only_where_the_counts_are_sure
     result = repaired(notebook)
     assert result.answers["sigmoid"] == drafts[chosen]
     assert result.ticked == ({"sigmoid"} if tick else set())
+
+
+def test_one_exercises_answer_is_not_lent_to_another_that_asks_for_the_same_name(tmp_path):
+    cells = [
+        each
+        for q in "ab"
+        for each in (answer(q, "choice = 1"), graded(f"t{q}", "assert choice == 1"))
+    ]
+    tiny = Tiny(tmp_path, cells)
+    assert repaired(tiny.notebook(a=None), tiny.assignment).answers.keys() == {"b"}
+    assert repaired(tiny.notebook(b=None), tiny.assignment).answers.keys() == {"a"}
 
 
 def test_a_clean_notebook_runs_none_of_the_cells_that_only_show():

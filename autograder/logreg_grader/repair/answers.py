@@ -1,6 +1,6 @@
 """Finding the answer to a code exercise, wherever the student left it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from logreg_grader.assignment import Exercise
 from logreg_grader.code_names import ANY_NAME
@@ -11,13 +11,17 @@ from logreg_grader.repair.ticks import SavedTick
 class Candidates:
     """The cells that could be one exercise's answer."""
 
-    def __init__(self, layout: Layout, exercise: Exercise) -> None:
+    def __init__(self, layout: Layout, exercise: Exercise, others: Iterable[Exercise]) -> None:
         self._layout, self._exercise = layout, exercise
         self._test = layout.test_position(exercise)
         self.tick = SavedTick(layout, exercise)
         self._marked = {p for p in layout.copies(exercise.slot) if not layout.is_blank(p, exercise)}
         self._marked &= {*layout.own_code, *layout.dormant_code}
         live = sorted({*layout.own_code, *self._marked})
+        self._dormant = layout.dormant_code
+        if any(other is not exercise and other.defines & exercise.defines for other in others):
+            # Where several exercises ask for one name, such as `answer`, only the place tells.
+            live, self._dormant = list(filter(self._is_in_place, live)), []
         self.defining = [position for position in live if self._defines(position)]
         self._partial = [p for p in live if exercise.defines & layout.names(p).sets]
 
@@ -34,7 +38,7 @@ class Candidates:
         for group in (real, sorted(self._marked - stubs)):
             yield from (p for p in reversed(group) if p <= self._test)
         yield from reversed(real)
-        yield from (p for p in reversed(layout.dormant_code) if self._defines(p))
+        yield from (p for p in reversed(self._dormant) if self._defines(p))
         yield from sorted(self._marked, reverse=True)
         for group in (self.defining, self._partial):
             yield from (p for p in reversed(group) if p <= self._test)

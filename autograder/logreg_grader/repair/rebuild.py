@@ -84,7 +84,8 @@ class _Rebuilder:
             result.concerns.append(Message("repair.picture_missing"))
 
     def _find_answer(self, exercise: Exercise) -> None:
-        layout, candidates = self._layout, Candidates(self._layout, exercise)
+        layout = self._layout
+        candidates = Candidates(layout, exercise, self._assignment.exercises)
         self._candidates[exercise.slot] = candidates
         # A stub left behind would undo the answer, or its stand-in.
         for copy in layout.copies(exercise.slot):
