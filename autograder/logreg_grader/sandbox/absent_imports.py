@@ -1,6 +1,8 @@
 """Letting code import a package that the grader lacks, so long as it does not use it."""
 
 import ast
+import copy
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 # The builtin that a failed import calls, with the name that it would have set.
@@ -38,20 +40,29 @@ class TolerantImports(ast.NodeTransformer):
         """Here the student has said what should happen."""
         return node
 
-    def visit_Import(self, node: ast.Import) -> list[ast.stmt]:
-        return [_guarded(ast.Import([alias]), alias, node) for alias in node.names]
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
+        return [_guarded(name, single) for name, single in one_by_one(node)] or [node]
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> list[ast.stmt]:
-        if node.module == "__future__" or node.names[0].name == "*":
-            return [node]
-        return [_guarded(ast.ImportFrom(node.module, [a], node.level), a, node) for a in node.names]
+        return self.visit_Import(node)
 
 
-def _guarded(single: ast.stmt, alias: ast.alias, original: ast.stmt) -> ast.stmt:
-    name = alias.asname or alias.name.partition(".")[0]
+def one_by_one(node: ast.AST) -> Iterator[tuple[str, ast.stmt]]:
+    """Of an import statement: each name that it sets, with a statement that sets it alone."""
+    if (
+        isinstance(node, ast.Import | ast.ImportFrom)
+        and getattr(node, "module", "") != "__future__"
+    ):
+        for alias in node.names:
+            if alias.name != "*":
+                single = copy.copy(node)
+                single.names = [alias]
+                yield alias.asname or alias.name.partition(".")[0], single
+
+
+def _guarded(name: str, single: ast.stmt) -> ast.stmt:
     call = ast.Call(ast.Name(HANDLER, ast.Load()), [ast.Constant(name)], [])
     fallback = ast.Assign([ast.Name(name, ast.Store())], call)
     handler = ast.ExceptHandler(ast.Name("ImportError", ast.Load()), None, [fallback])
-    return ast.fix_missing_locations(
-        ast.copy_location(ast.Try([single], [handler], [], []), original)
-    )
+    guarded = ast.copy_location(ast.Try([single], [handler], [], []), single)
+    return ast.fix_missing_locations(guarded)

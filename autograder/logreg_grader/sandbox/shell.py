@@ -38,7 +38,7 @@ _PASSED_OVER_MAGICS = {
     # The student ran the cells above again after these, or no check would have passed.
     *("reset", "reset_selective"),
 }
-_REPETITIONS = re.compile(r"\A((?:\s*-(?:[tcqo]+|p ?\d+))*+)(?:\s*-[nr] ?\d+)*+")
+_TIMEIT_OPTIONS = re.compile(r"(?:\s*-[tcqo]*(?:[nrp] ?\d+|v \w+|(?<=[tcqo])\b))*")
 # A loop that asks until it gets "quit" must come to an end.
 _MAX_INPUTS = 100
 
@@ -65,6 +65,8 @@ class Shell(InteractiveShell):
             config = Config({"HistoryManager": {"enabled": False}})
             shell = cls.instance(config=config, ipython_dir=settings)
         shell.input_transformer_manager = _LineByLine()  # type: ignore[no-untyped-call]
+        # What %cd and %bookmark would keep in that folder.
+        shell.db = {}
         shell.passed_over, shell.skipped_errors = [], []
         setattr(builtins, HANDLER, shell._absent)
         return shell
@@ -208,4 +210,7 @@ def _parse(python: str, filename: str) -> ast.Module:
 
 def _once(magic_name: str, line: str) -> str:
     """%timeit would repeat its code for several seconds."""
-    return _REPETITIONS.sub(r"-n1 -r1 \1 ", line) if magic_name == "timeit" else line
+    if magic_name != "timeit" or not (options := _TIMEIT_OPTIONS.match(line)):
+        return line
+    others = re.sub(r"\s-(?=\s|$)", "", re.sub(r"[nr] ?\d+\b", "", f" {options[0]}"))
+    return f"-n1 -r1 {others} {line[options.end() :]}"

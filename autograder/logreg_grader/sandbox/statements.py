@@ -9,7 +9,10 @@ What follows a failure counts as far as the failure allows:
 
 import ast
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
+
+from logreg_grader.sandbox.absent_imports import one_by_one
 
 _LACKS = (ImportError, OSError, MemoryError, EOFError)
 
@@ -47,6 +50,16 @@ class CellRun:
                 # Under an `if`, this ends the branch alone: the condition may differ at home.
                 if _fails_everywhere(statement):
                     return
+            if isinstance(statement, ast.Try | ast.With):
+                self._finish_imports(statement)
+
+    def _finish_imports(self, block: ast.stmt) -> None:
+        """A line that failed may have kept the block from an import that would have worked."""
+        for node in ast.walk(block):
+            for name, single in one_by_one(node):
+                if name not in self._names:
+                    with suppress(Exception):
+                        self._evaluate(single)
 
     def _is_lack(self, error: BaseException) -> bool:
         return isinstance(error.__cause__ or error, _LACKS) or self._passed_over()
