@@ -74,7 +74,7 @@ ANSWERS = [
     ["import at_home\ndef NAME(PARAMETERS) -> at_home.Array | None:\n    return RESULT"],
     ["import os\nif True:\n    os.environ['LAB_USER']\n    import math\nDEF\n    return RESULT + 0 * math.pi"],
     ["try:\n    import at_home\n    import math\nexcept ImportError:\n    pass\nDEF\n    return RESULT + 0 * math.pi"],
-    ["with open('mine.csv'):\n    import math\nDEF\n    return RESULT + 0 * math.pi"],
+    ["with open('mine.csv'):\n    import math", "DEF\n    return RESULT + 0 * math.pi"],
     ["DEF\n    %timeit -q -n2 -o -r 1 RESULT\n    %cd -q .\n    return RESULT"],
     ["from __future__ import annotations\ndef NAME(PARAMETERS) -> Undefined:\n    return RESULT"],
     ["%%writefile NAME_file.py\nimport numpy as np\nDEF\n    return RESULT", "%run NAME_file.py"],

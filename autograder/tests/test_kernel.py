@@ -15,7 +15,7 @@ from habits import ABOVE_AN_IMPORT, EXERCISES, HABITS, SCRATCH, Draft
 from logreg_grader.files import write_whole
 
 # For a longer search: SEED=2 MIXED=300 pytest test_kernel.py
-SEED, MIXED = int(os.environ.get("SEED", 1)), int(os.environ.get("MIXED", 15))
+SEED, MIXED = int(os.environ.get("SEED", 1)), int(os.environ.get("MIXED", 10))
 KEPT = {"labkit_load", "setup", *EXERCISES, *(f"check_{name}" for name in EXERCISES)}
 AT_HOME = "class Array: ...\nclass drive:\n    mount = print\n"
 

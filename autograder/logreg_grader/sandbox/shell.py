@@ -212,5 +212,5 @@ def _once(magic_name: str, line: str) -> str:
     """%timeit would repeat its code for several seconds."""
     if magic_name != "timeit" or not (options := _TIMEIT_OPTIONS.match(line)):
         return line
-    others = re.sub(r"\s-(?=\s|$)", "", re.sub(r"[nr] ?\d+\b", "", f" {options[0]}"))
+    others = re.sub(r"\s-(?=\s|$)", "", re.sub(r"(-[tcqo]*)[nr] ?\d+", r"\1", f" {options[0]}"))
     return f"-n1 -r1 {others} {line[options.end() :]}"
