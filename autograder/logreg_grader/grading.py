@@ -13,8 +13,9 @@ from logreg_grader import validation
 from logreg_grader.assignment import Assignment
 from logreg_grader.collect.hand_in import Reader
 from logreg_grader.course import Course
+from logreg_grader.delivery import Delivery
 from logreg_grader.errors import Refusal, Unreadable, Unusable
-from logreg_grader.intake import Delivery, Intake
+from logreg_grader.intake import Intake
 from logreg_grader.judge.job import Job, NoOutcome
 from logreg_grader.judge.pool import JudgePool
 from logreg_grader.model import Message, Student
@@ -35,7 +36,6 @@ from logreg_grader.store.attempts import (
     put_in_submitted,
     save_attempts,
 )
-from logreg_grader.store.joining import save_roster
 from logreg_grader.store.result import Conditions
 from logreg_grader.store.roster import Roster, members
 from logreg_grader.store.rubric import follow_scheme
@@ -62,6 +62,7 @@ class Grading:
         self._course, self._pool, self._limits = course, pool, limits
         self._visible = visible_files([course.root, *secrets])
         self._ready: dict[str, Assignment] = {}
+        self._repaired: dict[tuple[str, str], Repaired] = {}
         self.tally = Tally(blocked=dict(course.sources.unusable))
 
     def take(self, delivery: Delivery, roster: Roster) -> set[tuple[str, str]]:
@@ -70,9 +71,8 @@ class Grading:
         if not (usable := delivery.notebooks - self.tally.blocked.keys()):
             raise self.refusal(delivery.notebooks)
         intake = Intake(self._course, replace(delivery, notebooks=usable))
-        with database.transaction(self._course.database) as db:
-            save_roster(db, self._course.root, roster)
-            intake.receive(db, roster)
+        intake.receive(roster)
+        self._repaired = delivery.reader.repaired
         self.tally.not_counted += intake.not_counted
         return intake.received
 
@@ -179,10 +179,11 @@ class Grading:
             if work.attempt.problem:
                 record_problem(self._course, work, work.attempt.problem)
                 continue
+            path = work.attempt.file(self._course.root)
+            notebook = self._repaired.pop((work.attempt.digest, work.assignment.name), None)
             try:
-                cells = read_cells(work.attempt.file(self._course.root).read_bytes())
+                notebook = notebook or repair(read_cells(path.read_bytes()), work.assignment)
             except (FileNotFoundError, Unreadable):
                 record_failure(self._course, work, Message("term.not_kept"))
                 continue
-            notebook = repair(cells, work.assignment)
             yield (work, notebook), schedule(notebook, work.assignment, self._limits, self._visible)

@@ -1,21 +1,21 @@
-"""From a download to attempts in the course. Doubt stops it before anything is stored."""
+"""Storing a delivery's files as attempts."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from nbgrader.utils import parse_utc
 from sqlalchemy import Connection
 
 from logreg_grader.collect.choose import CHECKPOINTS, ranked
-from logreg_grader.collect.delivery import are_fixes, evident_notebooks, students_by_notebook
-from logreg_grader.collect.hand_in import Copy, Reader
+from logreg_grader.collect.hand_in import Copy
 from logreg_grader.course import Course
-from logreg_grader.errors import Doubt, Unreadable
-from logreg_grader.files import digest, write_whole
+from logreg_grader.delivery import Delivery
+from logreg_grader.errors import Unreadable
+from logreg_grader.files import write_whole
 from logreg_grader.model import Message, Student
-from logreg_grader.platforms.base import Download, Upload
-from logreg_grader.store import deliveries
+from logreg_grader.platforms.base import Upload
+from logreg_grader.store import database, deliveries
 from logreg_grader.store.attempts import (
     TIMESTAMP,
     Attempt,
@@ -27,106 +27,59 @@ from logreg_grader.store.attempts import (
     save_attempts,
 )
 from logreg_grader.store.deliveries import Stray
+from logreg_grader.store.joining import save_roster
 from logreg_grader.store.roster import Roster
-from logreg_grader.wording import words
 
 # Of one student's files that are no notebooks.
 _MOST_LISTED = 5
-
-
-@dataclass
-class Delivery:
-    """A download that has been read."""
-
-    source: Path
-    download: Download
-    reader: Reader
-    copies: dict[Student, list[Copy]] = field(default_factory=dict)
-    notebooks: set[str] = field(default_factory=set)
-    # Each student's files are for notebooks of their own, so those were not due together.
-    mixed: bool = False
-
-    def read(self, student: Student) -> None:
-        uploads = [u for u in self.download.uploads[student] if u.entry.parts[-1] != TIMESTAMP]
-        found = self.reader.copies(uploads)
-        if not found:
-            first, problem = self.download.uploads[student][0], Message("term.no_file")
-            found = [Copy(first, "", digest(""), problem=problem, kind="other file")]
-        self.copies[student] = found
-
-    @property
-    def is_collected(self) -> bool:
-        """In nbgrader's submitted/, a folder says which notebook its files are for."""
-        return self.source.name == "submitted" and not any(s.platform for s in self.copies)
-
-    def decide(self, course: Course, wanted: Sequence[str]) -> None:
-        names = [assignment.name for assignment in course.assignments]
-        if self.is_collected:
-            known = {*names, *course.sources.unusable}
-            self.copies = {s: list(_as_filed(found, known)) for s, found in self.copies.items()}
-        hand_ins = list(self.copies.values())
-        earlier, came_along = course.read(deliveries.deliveries), course.read(deliveries.came_along)
-        counts = students_by_notebook(hand_ins)
-        if wanted:
-            named = course.sources.named(names if "all" in wanted else wanted)
-            self.notebooks, self.mixed = {a.name for a in named}, self.is_collected
-            if "all" in wanted:
-                self.notebooks |= counts.keys()
-            meant = [{copy.notebook for copy in found} - {""} for found in hand_ins]
-            if all(own and not own & self.notebooks for own in meant):
-                raise Doubt(f"No file in it is {' or '.join(sorted(self.notebooks))}.", counts)
-        elif self.is_collected and counts:
-            present = {copy.notebook for found in hand_ins for copy in found if copy.notebook}
-            self.notebooks, self.mixed = present, True
-        elif not any(s.platform for s in self.copies) and are_fixes(hand_ins, earlier, came_along):
-            self.notebooks, self.mixed = set(counts), True
-        elif notebooks := evident_notebooks(hand_ins, names, earlier):
-            self.notebooks = notebooks
-        else:
-            causes = [words(c.problem) for found in hand_ins for c in found if c.problem]
-            what = ["It is not clear which notebook this delivery is for.", *causes[:3]]
-            raise Doubt(" ".join(what), counts or dict.fromkeys(names, 0))
-
-
-def _as_filed(copies: Sequence[Copy], names: Collection[str]) -> Iterator[Copy]:
-    filed = {c.notebook for c in copies if c.notebook == c.upload.entry.parts[0]}
-    for copy in copies:
-        folder = copy.upload.entry.parts[0]
-        if folder not in names or copy.notebook == folder:
-            yield copy
-        else:
-            problem = copy.problem or Message("term.misfiled", (copy.path, copy.notebook))
-            is_extra = folder in filed and (copy.notebook or copy.kind != "unreadable")
-            meant = "" if is_extra else folder
-            yield replace(copy, notebook=meant, answers=0, problem=problem, kind="other file")
+# Markers wait for a transaction, and the formgrader gives up after 5 s.
+_STUDENTS_A_TRANSACTION = 200
 
 
 class Intake:
     def __init__(self, course: Course, delivery: Delivery) -> None:
-        self._root, self._delivery = course.root, delivery
+        self._course, self._root, self._delivery = course, course.root, delivery
         self._is_own_copy = delivery.source == course.root / "submitted"
         # Student and notebook, for all that this delivery holds.
         self.received: set[tuple[str, str]] = set()
         # What did not displace later work, for this run to tell.
         self.not_counted: list[tuple[str, str, Message]] = []
 
-    def receive(self, db: Connection, roster: Roster) -> None:
-        delivery = self._delivery
+    def receive(self, roster: Roster) -> None:
+        delivery, engine, accounts = self._delivery, self._course.database, [*self._delivery.copies]
+        with database.transaction(engine) as db:
+            save_roster(db, self._root, roster)
+            self._note_due(db)
+            passed_over = (c for found in delivery.copies.values() for c in found if c.answers)
+            deliveries.add_came_along(
+                db, {c.digest for c in passed_over if c.notebook not in delivery.notebooks}
+            )
         strays = [Stray("", Message("term.unplaced", (p,))) for p in delivery.download.unplaced]
-        for account, copies in delivery.copies.items():
-            student_id, used = roster.admit(account), set()
-            own = {copy.notebook for copy in copies}
-            for name in sorted(delivery.notebooks & own if delivery.mixed else delivery.notebooks):
-                if kept := ranked(copies, name, by_attempt=account.platform != "canvas"):
-                    self._add(db, student_id, account, name, kept)
-                    used |= set(map(id, kept))
-            strays += self._strays(student_id, [c for c in copies if id(c) not in used])
-        deliveries.note_strays(db, str(delivery.source), strays)
+        for start in range(0, len(accounts), _STUDENTS_A_TRANSACTION):
+            with database.transaction(engine) as db:
+                for account in accounts[start : start + _STUDENTS_A_TRANSACTION]:
+                    strays += self._receive_from(db, roster.admit(account), account)
+        with database.transaction(engine) as db:
+            deliveries.note_strays(db, str(delivery.source), strays)
+
+    def _note_due(self, db: Connection) -> None:
+        delivery = self._delivery
         if not delivery.mixed:
             deliveries.add_delivery(db, delivery.notebooks)
         worked = {c.notebook for found in delivery.copies.values() for c in found if c.answers}
         for name in sorted((worked & delivery.notebooks) - deliveries.due_notebooks(db).keys()):
             deliveries.add_delivery(db, [name])
+
+    def _receive_from(self, db: Connection, student_id: str, account: Student) -> list[Stray]:
+        notebooks, copies = self._delivery.notebooks, self._delivery.copies[account]
+        if self._delivery.mixed:
+            notebooks = notebooks & {copy.notebook for copy in copies}
+        used: list[Copy] = []
+        for name in sorted(notebooks):
+            if kept := ranked(copies, name, by_attempt=account.platform != "canvas"):
+                self._add(db, student_id, account, name, kept)
+                used += kept
+        return list(self._strays(student_id, [copy for copy in copies if copy not in used]))
 
     def _add(
         self, db: Connection, student_id: str, account: Student, name: str, kept: list[Copy]

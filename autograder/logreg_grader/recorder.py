@@ -48,6 +48,12 @@ def record(course: Course, work: Work, notebook: Repaired, outcome: Outcome) -> 
         if exercise.manual:
             is_task = assignment.slots[exercise.slot].role == "task"
             scores[exercise.name] = None if answer.text or answer.extras or is_task else 0
+    # The file cannot show all that its kernel held, such as a cell that was run and then deleted.
+    failed = [
+        n for n, answer in result.answers.items() if answer.status not in ("passed", "manual")
+    ]
+    if lost := [name for name in failed if name in notebook.ticked]:
+        result.concerns.append(Message("repair.ticked_but_lost", (", ".join(lost),)))
     notes, concerns = work.attempt.notes + result.notes, work.attempt.concerns + result.concerns
     marked = marked_notebook(assignment, notebook, outcome, notes, concerns)
     _save(course, work, marked, result, scores, extras)

@@ -13,9 +13,9 @@ from rich.progress import track
 from logreg_grader import bundled_files
 from logreg_grader.collect.hand_in import Reader
 from logreg_grader.course import Course, open_course
+from logreg_grader.delivery import Delivery
 from logreg_grader.files import MB
 from logreg_grader.grading import Grading, Tally
-from logreg_grader.intake import Delivery
 from logreg_grader.judge.pool import JudgePool
 from logreg_grader.platforms.download import read_download
 from logreg_grader.platforms.registry import read_sheet
@@ -56,8 +56,9 @@ def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally
             else stack.enter_context(open_course(root, create=False))
         )
         course.limits(**request.limits)
-        spool = stack.enter_context(SpooledTemporaryFile(256 * MB))
+        spool = stack.enter_context(SpooledTemporaryFile(64 * MB))
         delivery = Delivery(source, download, Reader(course.sources, course.root, spool))
+        delivery.recall(course)
         for student in progress(list(download.uploads), "Reading"):
             delivery.read(student)
         delivery.decide(course, request.notebooks)
@@ -68,7 +69,9 @@ def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally
 
         grading = Grading(course, pool, course.limits(**request.limits), [source])
         start = course.read(history.length)
-        grading.update(grading.take(delivery, roster), progress)
+        received = grading.take(delivery, roster)
+        delivery.remember(course)
+        grading.update(received, progress)
         tally, overview = grading.tally, publish(course)
         say(
             console,

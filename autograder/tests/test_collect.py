@@ -269,7 +269,7 @@ def test_a_blank_that_comes_with_other_notebooks_wipes_nothing(term):
     assert "for another file" in term.row("s_1")["notes"]
 
 
-@pytest.mark.parametrize("damage", ["cut", "fails", "layout"])
+@pytest.mark.parametrize("damage", ["cut", "emptied", "fails", "layout"])
 def test_an_unusable_source_blocks_only_itself(damage, term):
     term.deliver("week2.zip", canvas(2, [LAB2]))
     source = term.course / "source" / "lab2" / "lab2.ipynb"
@@ -277,7 +277,8 @@ def test_an_unusable_source_blocks_only_itself(damage, term):
         source.rename(source.with_name("problem1.ipynb"))
     else:
         text = source.read_text()
-        source.write_text(text[:-20] if damage == "cut" else text.replace("== 10", "== 11"))
+        damaged = {"cut": text[:-20], "emptied": "", "fails": text.replace("== 10", "== 11")}
+        source.write_text(damaged[damage])
     term.deliver("week1.zip", canvas(1, [RIGHT]))
     assert term.totals() == {"s_1": "16"}
     assert "lab2" in term.said.partition("Sources that cannot be graded")[2]

@@ -14,9 +14,12 @@ from logreg_grader.platforms.entries import MAX_FILE_MB, Entry, unzip
 from logreg_grader.repair.match import identify
 from logreg_grader.repair.read import read_cells
 from logreg_grader.repair.rebuild import repair
+from logreg_grader.repair.repaired import Repaired
 from logreg_grader.sources import Sources
 
 _MAX_ZIP_DEPTH, _MAX_NOTEBOOKS, _MAX_STUDENT_MB = 2, 100, 300
+# Of files whose repaired form is held in memory.
+_HELD_MB = 40
 _OPENING = re.compile(rb'\W*\{\s*"(cells|metadata|nbformat\w*)"')
 _GRADE_ID = re.compile(rb'"grade_id":\s*"([^"]+)"')
 
@@ -41,6 +44,8 @@ class Reader:
         self._sources, self._spool = sources, spool
         # The notebooks in a file and their numbers of answers, by its digest.
         self.known: dict[str, dict[str, int]] = {}
+        # By digest and notebook, to save repairing them again for the judge.
+        self.repaired: dict[tuple[str, str], Repaired] = {}
         self._places: dict[str, tuple[int, int]] = {}
         self._ids = {a.name: {s.grade_id.encode() for s in a.slots} for a in sources.assignments}
         for name in sources.unusable:
@@ -82,8 +87,10 @@ class Reader:
             return [replace(copy, notebook=name, answers=1)]
         if copy.digest not in self.known:
             cells = read_cells(content)
-            found = identify(cells, self._sources.assignments)
-            self.known[copy.digest] = {a.name: len(repair(cells, a).answers) for a in found}
+            found = {a.name: repair(cells, a) for a in identify(cells, self._sources.assignments)}
+            self.known[copy.digest] = {name: len(each.answers) for name, each in found.items()}
+            if self._spool.tell() + len(content) < _HELD_MB * MB:
+                self.repaired |= {(copy.digest, name): each for name, each in found.items()}
         self._places[copy.digest] = self._spool.seek(0, 2), self._spool.write(content)
         if found_in := self.known[copy.digest]:
             return [replace(copy, notebook=name, answers=n) for name, n in found_in.items()]
@@ -95,8 +102,10 @@ class Reader:
         ids = set(_GRADE_ID.findall(content[:MB]))
         shared = {name: len(ids & own) for name, own in self._ids.items()}
         best = [name for name in shared if shared[name] == max(shared.values()) > len(ids) / 2]
-        named = [name for name in shared if name in re.split(r"[^\w-]", path)]
-        return next((names[0] for names in (best, named) if len(names) == 1), "")
+        named = [n for n in shared if re.search(rf"(?<![^\W_]){re.escape(n)}(?![^\W_])", path)]
+        # A source that is too damaged to have ids may be the one.
+        wrecked = [name for name in shared if ids and not best and not self._ids[name]]
+        return next((names[0] for names in (best, named, wrecked) if len(names) == 1), "")
 
     def _within_budget(self, entry: Entry) -> Entry:
         self._files_left -= 1

@@ -43,11 +43,13 @@ def came_along(db: Connection) -> set[str]:
     return set(database.get(db, "came along") or [])
 
 
+def add_came_along(db: Connection, digests: set[str]) -> None:
+    database.put(db, "came along", sorted(came_along(db) | digests))
+
+
 def note_strays(db: Connection, download: str, strays: Collection[Stray]) -> None:
     """In place of those of the last download at that path."""
     database.put(db, "strays", list(strays) or None, download)
-    digests = came_along(db) | {stray.digest for stray in strays if stray.digest}
-    database.put(db, "came along", sorted(digests))
 
 
 def ungraded_files(db: Connection) -> list[tuple[str, Message]]:

@@ -8,10 +8,10 @@ from itertools import groupby
 from sqlalchemy import Connection
 
 from logreg_grader.model import Message, Status, Student
-from logreg_grader.store.attempts import Attempts, Origin, all_attempts, attempts_of
+from logreg_grader.store.attempts import Attempts, Origin, all_attempts
 from logreg_grader.store.deliveries import due_notebooks
 from logreg_grader.store.roster import Member, members
-from logreg_grader.store.submissions import Submission, submission, submissions
+from logreg_grader.store.submissions import Submission, submissions
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,6 @@ class StudentMarks:
     notebooks: dict[str, NotebookMarks]
     # Due, but not handed in.
     missing: list[str]
-    # Of all that has been due.
-    max_points: float
 
     @property
     def points(self) -> float:
@@ -105,10 +103,6 @@ class StudentMarks:
     @property
     def not_graded(self) -> bool:
         return any(marks.not_graded for marks in self.notebooks.values())
-
-    @property
-    def concerns(self) -> list[Message]:
-        return [Message("term.missing", (name,)) for name in self.missing]
 
 
 def class_marks(db: Connection) -> Iterator[StudentMarks]:
@@ -133,14 +127,7 @@ def class_marks(db: Connection) -> Iterator[StudentMarks]:
                 for n, stored in sorted(work.items())
             }
             missing = [notebook for notebook in due if notebook not in notebooks]
-            yield StudentMarks(member.student, notebooks, missing, sum(due.values()))
-
-
-def notebook_marks(db: Connection, student_id: str, name: str) -> NotebookMarks | None:
-    stored = submission(db, student_id, name)
-    if stored is None:
-        return None
-    return _notebook(stored, attempts_of(db, student_id, name), members(db)[student_id])
+            yield StudentMarks(member.student, notebooks, missing)
 
 
 def _notebook(stored: Submission, attempts: Attempts, member: Member) -> NotebookMarks:
@@ -195,7 +182,7 @@ def _concerns(marks: NotebookMarks, stored: Submission, attempts: Attempts) -> I
         yield Message("term.passed_over", (later.path,))
         yield from filter(None, [later.problem])
     if absent := [mark.name for mark in marks.exercises if mark.absent and mark.points is None]:
-        yield Message("term.absent_unsettled", (", ".join(absent), marks.name))
+        yield Message("term.absent_unsettled", (", ".join(absent),))
     for mark in marks.exercises:
         if mark.in_review:
             yield Message("term.in_review", (mark.name,))
