@@ -141,18 +141,19 @@ class Course:
     @cached_property
     def _format(self) -> int | None:
         """That of the gradebook when it was first opened. A lost one is not started afresh."""
-        url = self._engine.url
-        if "db_url" not in self.config.CourseDirectory:
-            migration.bring_in_stray_gradebook(self.root)
-        missing = self._engine.name == "sqlite" and not Path(url.database or "").exists()
+        path = Path(self._engine.url.database or "")
+        missing = self._engine.name == "sqlite" and not path.exists()
         found = None if missing else database.stored_format(self._engine)
-        if found is None and any((self.root / sign).exists() for sign in _SIGNS_OF_MARKS):
-            raise Refusal(
-                f"The gradebook {url.database} is {'missing' if missing else 'empty'}, though this "
-                "course has been graded. Put back your last copy of it. If you have none, grade "
-                f"{self.root / 'submitted'} into a new course; manual marks are in marks.csv."
-            )
-        return found
+        if found or not any((self.root / sign).exists() for sign in _SIGNS_OF_MARKS):
+            return found
+        self._engine.dispose()
+        if path == self.root / "gradebook.db" and migration.bring_in_stray_gradebook(self.root):
+            return database.stored_format(self._engine)
+        raise Refusal(
+            f"The gradebook {path} is {'missing' if missing else 'empty'}, though this course has "
+            "been graded. Put back your last copy of it. If you have none, grade "
+            f"{self.root / 'submitted'} into a new course; the last marks are in marks.csv."
+        )
 
     def _read_config(self) -> Config:
         path = self.root / bundled_files.CONFIG.name

@@ -23,12 +23,17 @@ from logreg_grader.store.roster import Member
 from logreg_grader.store.submissions import Submission, remove_submission, submission
 
 
-def bring_in_stray_gradebook(root: Path) -> None:
+def bring_in_stray_gradebook(root: Path) -> bool:
     """Format 1 misread a `?` in the course's path, and made the gradebook outside the course."""
     own = root / "gradebook.db"
     stray = Path(make_url(f"sqlite:///{own}").database or "")
-    if not own.exists() and stray.is_file() and (root / "autograded").is_dir():
-        _copy(stray, own)
+    if stray == own or not stray.is_file() or (root / "attempts").exists():
+        return False
+    if own.exists():
+        # The formgrader makes one if it finds none.
+        _copy(own, root / "backups" / "gradebook-replaced.db")
+    _copy(stray, own)
+    return True
 
 
 def migrate(engine: Engine, root: Path, assignments: Sequence[Assignment]) -> None:
