@@ -119,13 +119,15 @@ class Grading:
     def choose(self, student_id: str, name: str, attempts: Attempts, place: int) -> None:
         if place >= len(attempts.all):
             raise Refusal(f"{student_id} has only {len(attempts.all)} attempts at {name}.")
-        if problem := attempts.all[place].problem:
+        attempt = attempts.all[place]
+        if attempt.problem or not attempt.file(self._course.root).exists():
+            problem = attempt.problem or Message("term.not_kept")
             raise Refusal(f"Attempt {place + 1} cannot be graded. {words(problem)}")
         self._prepare([name])
         if name not in self._ready:
             raise self.refusal([name])
         attempts.choose(place)
-        put_in_submitted(self._course.root, student_id, name, attempts.all[place])
+        put_in_submitted(self._course.root, student_id, name, attempt)
         with database.transaction(self._course.database) as db:
             save_attempts(db, student_id, name, attempts)
         self._judge([self._work(student_id, name, attempts)])

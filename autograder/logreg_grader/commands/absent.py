@@ -32,7 +32,8 @@ def absent(
     gc.enable()
     console, lines = Console(), []
     with open_course(course, create=False) as opened:
-        notebooks = [assignment.name for assignment in opened.sources.named(notebook or ["all"])]
+        chosen = opened.sources.named(notebook) if notebook else opened.assignments
+        notebooks = [assignment.name for assignment in chosen]
         opened.require_graded_sources(notebooks)
         students = set(map(Roster(opened.read(members)).require, student or []))
         start = opened.read(history.length)

@@ -168,7 +168,7 @@ def save_attempts(db: Connection, student_id: str, notebook: str, attempts: Atte
 
 def put_in_submitted(root: Path, student_id: str, notebook: str, attempt: Attempt) -> None:
     """Where nbgrader's own commands look. Do this first: what lies there counts when it is graded."""
-    if attempt.problem:
+    if not attempt.file(root).exists():
         return
     folder, content = root / "submitted" / student_id / notebook, attempt.file(root).read_bytes()
     target = folder / f"{notebook}.ipynb"

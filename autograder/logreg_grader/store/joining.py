@@ -46,7 +46,11 @@ def _join_notebook(db: Connection, root: Path, kept: str, theirs: Submission) ->
     own, their_attempts = submission(db, kept, name), attempts_of(db, other, name)
     attempts = _together(attempts_of(db, kept, name), their_attempts)
     counting = attempts.counting
-    theirs_counts = own is None or (counting and counting.digest != own.result.conditions.file)
+    # One whose grading did not finish has no rows to take the other's marks.
+    if own is None or not (own.result.answers and theirs.result.answers):
+        theirs_counts = own is None or not own.result.answers
+    else:
+        theirs_counts = counting is not None and counting.digest != own.result.conditions.file
     if own:
         _absorb(db, *((theirs, own) if theirs_counts else (own, theirs)))
     if theirs_counts:
