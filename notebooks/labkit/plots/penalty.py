@@ -72,7 +72,7 @@ def validation_curve(
         f"Cross-validated log loss against C is a valley: {losses[0]:.2f} at the left end, "
         f"{min(losses):.2f} at C = {best_C:g}, and high again on the right."
     )
-    looks = [
+    looks: list[dict[str, Any]] = [
         {"color": GREY, "marker": "x", "linestyle": DASHES[1]},
         {"color": COLOURS[2], "marker": "s", "ms": 5},
     ]
@@ -89,7 +89,7 @@ def validation_curve(
 
 def weight_paths(Cs: Array, paths: Mapping[str, Sequence[Array]], marked: float) -> None:
     """`paths` has, for each penalty, the weights at each C. Those at C = `marked` are counted."""
-    position = np.argmin(np.abs(Cs - marked))
+    position = int(np.argmin(np.abs(Cs - marked)))
     counts = " and ".join(
         f"{name} keeps {np.count_nonzero(weights[position])}" for name, weights in paths.items()
     )
