@@ -135,6 +135,12 @@ def test_comments_on_code_leave_a_blank_question_blank(source):
     assert repaired(notebook).remarks == {}
 
 
+def test_words_in_a_code_stub_that_was_left_blank_are_shown():
+    stub = cell(blank(FIRST), "sigmoid")["source"]
+    cells = repaired(unwritten(sigmoid=f"{stub}\n\n# {WHY}")).cells
+    assert [each.source for each in cells if each.role == "remark"] == [WHY]
+
+
 def test_no_answer_in_the_bank_is_taken_for_words():
     answers = [a for a in bank() if a.function in {e.name for e in FIRST.exercises}]
     assert [a.code for a in answers if repaired(unwritten(**{a.function: a.code})).remarks] == []

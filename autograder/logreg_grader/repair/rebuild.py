@@ -28,6 +28,7 @@ class _Rebuilder:
     def __init__(self, layout: Layout, assignment: Assignment) -> None:
         self._layout, self._assignment, self._result = layout, assignment, Repaired()
         self._answer_at: dict[int, int] = {}
+        self._remarks: dict[int, Placed] = {}
         self._candidates: dict[int, Candidates] = {}
         # The student's cells that are no answer and have no place yet, by position.
         self._loose = {p: Placed("extra", self._source(p), runs=True) for p in layout.own_code}
@@ -40,15 +41,23 @@ class _Rebuilder:
     def rebuild(self) -> Repaired:
         layout, result = self._layout, self._result
         self._find_writing()
+        ticked = {name for cell in layout.cells for name in cell.ticked}
         for exercise in self._assignment.exercises:
+            # Words typed at a question answer it. A function may share its name by chance.
+            if exercise.name not in result.answers and not was_received(layout, exercise):
+                result.absent.add(exercise.name)
+            if exercise.name in ticked:
+                result.ticked.add(exercise.name)
             if layout.slots[exercise.slot].role == "answer":
                 self._find_answer(exercise)
-            if not was_received(layout, exercise):
-                result.absent.add(exercise.name)
             self._note_answer(exercise)
-        ticked = {name for cell in layout.cells for name in cell.ticked}
-        result.ticked = {e.name for e in self._assignment.exercises if e.name in ticked}
-        result.absent -= result.pictures.keys()
+        self._arrange()
+        result.cells = with_needs_met(result.cells, self._assignment)
+        self._note_damage()
+        return result
+
+    def _arrange(self) -> None:
+        layout, result = self._layout, self._result
         exercises = {exercise.slot: exercise for exercise in self._assignment.exercises}
         for index, slot in enumerate(layout.slots):
             self._place([p for p in self._loose if layout.anchor[p] < index])
@@ -61,10 +70,8 @@ class _Rebuilder:
             if slot.role == "loader":
                 result.cells.append(Placed("borrowed", "import labkit"))
         self._place(list(self._loose))
+        result.cells += self._remarks.values()
         result.cells += [Placed("borrowed", self._source(p)) for p in layout.dormant_code]
-        result.cells = with_needs_met(result.cells, self._assignment)
-        self._note_damage()
-        return result
 
     def _source(self, position: int) -> str:
         return self._layout.cells[position].source
@@ -125,10 +132,8 @@ class _Rebuilder:
     def _place_before(self, exercise: Exercise, answer: int) -> None:
         """What stood above the answer, or would undo it, and the helpers of one from further down."""
         layout, last = self._layout, max([exercise.slot, *exercise.tests])
-        defining, end = (
-            set(self._candidates[exercise.slot].defining),
-            max(answer, layout.test_position(exercise)),
-        )
+        defining = set(self._candidates[exercise.slot].defining)
+        end = max(answer, layout.test_position(exercise))
         needed, before = {ANY_NAME, *layout.names(answer).reads}, []
         for position in sorted(self._loose, reverse=True):
             if layout.anchor[position] < last or layout.slot_of[position] == last:
@@ -144,15 +149,12 @@ class _Rebuilder:
     def _note_answer(self, exercise: Exercise) -> None:
         layout, name = self._layout, (exercise.name,)
         copies, answer = layout.copies(exercise.slot), self._answer_at.get(exercise.slot)
-        is_code, was_there = (
-            layout.slots[exercise.slot].is_code,
-            exercise.name not in self._result.absent,
-        )
+        was_deleted = not copies and exercise.name not in self._result.absent
         if len(copies) > 1:
             self._result.notes.append(Message("repair.answer_repeated", (*name, len(copies))))
         elif answer is not None and ([answer] != copies or answer > layout.test_position(exercise)):
             self._result.notes.append(Message("repair.answer_elsewhere", name))
-        elif is_code and was_there and not copies:
+        elif was_deleted and layout.slots[exercise.slot].is_code:
             self._result.notes.append(Message("repair.answer_missing", name))
 
     def _note_damage(self) -> None:
