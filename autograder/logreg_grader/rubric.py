@@ -1,8 +1,8 @@
 """What a source cell tells its marker: the model answer, and the marking scheme as rubric items.
 
-The scheme is nbgrader's MARK SCHEME region, or what follows a line such as "Marking scheme" or
-"Rubric". An item is a line of it that begins or ends with its points. Only text that the release
-hides from students is read, and of a code cell only the scheme, never the solution.
+The scheme is nbgrader's MARK SCHEME region, or what follows a line such as "Marking scheme", or
+else it starts at a line such as "- 2 points: ...". An item is a line of it that begins or ends with
+its points. Only what the release hides is read, and of a code cell only the scheme's comments.
 """
 
 import re
@@ -40,6 +40,7 @@ _BULLET = re.compile(r"\s*([-*+•]|\d+[.)])\s+")
 _NUMBER = r"(?P<points>[-+\N{MINUS SIGN}]?\d+(?:[.,]\d+)?)"
 _UNIT = r"\s*(?:(?:points?|pts?|marks?)\b|점)"
 _DASHES = r"\-\N{EN DASH}\N{EM DASH}"
+_UNMISTAKABLE = re.compile(rf"{_BULLET.pattern}[*_]*{_NUMBER}{_UNIT}[*_]*:", re.I)
 _ITEM_FORMS = [
     re.compile(form, re.I)
     for form in (
@@ -83,7 +84,10 @@ def _split(source: list[str], released: list[str]) -> tuple[list[str], list[str]
             into = scheme
         else:
             into.append(line)
-    return answer, scheme
+    if scheme:
+        return answer, scheme
+    first = next((n for n, line in enumerate(answer) if _UNMISTAKABLE.match(line)), len(answer))
+    return answer[:first], answer[first:]
 
 
 def _items(scheme: list[str]) -> tuple[tuple[Item, ...], str]:

@@ -104,6 +104,7 @@ def test_our_schemes_add_up():
     "scheme",
     [
         "**Marking scheme**\n\n- 2 points: the cause\n- 0.5 points: an\n  example",
+        "- 2 points: the cause\n- 0.5 points: an example",
         "### Rubric (2.5 points)\n1. the cause (2 pts)\n2. an example [0,5]",
         "Grading criteria:\n* **2 marks** - the cause\n* (0.5) an example\n\nTotal: 2.5 points",
         "=== BEGIN MARK SCHEME ===\nthe cause: 2 points\n+0.5: an example\n=== END MARK SCHEME ===",
