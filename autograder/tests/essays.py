@@ -5,7 +5,7 @@ import shutil
 import nbformat
 
 from classroom import Classroom
-from devtools.sample_class import blank, hand_in, place_of
+from devtools.sample_class import blank, code_cell, hand_in, place_of
 from devtools.written import type_in, written_answers
 from logreg_grader.course import Course
 from own_source import answer, check_cell, graded, write_source
@@ -60,6 +60,8 @@ class Essays(Classroom):
         }
         for name, source in texts.items():
             type_in(notebook["cells"][place_of(notebook, name)], source)
+        if student == "maths":
+            notebook["cells"].append(code_cell("drawing = 1 < 2"))
         hand_in(self.submissions, student, "lab", notebook)
 
     def given(self, name="why"):

@@ -38,7 +38,8 @@ def test_a_mark_from_the_formgrader_reaches_the_export_and_no_script_runs(room):
             page.goto(f"{address}/formgrader/submissions/{submission_id}/")
         expect(page.get_by_text("커집니다 </pre>")).to_be_visible()
         expect(page.get_by_text("Marking scheme").first).to_be_visible()
-        expect(page.locator("#check_sigmoid")).to_have_attribute("placeholder", "8")
+        full = room.marks(student)["sigmoid"]["max_points"]
+        expect(page.locator("#check_sigmoid")).to_have_attribute("placeholder", full)
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.locator("#why_weights_grow").fill("6.5")
             page.keyboard.press("Tab")
@@ -51,8 +52,11 @@ def test_a_mark_from_the_formgrader_reaches_the_export_and_no_script_runs(room):
         logreg("export", "--course", room.course)
         page.unroute_all()
         page.goto((room.course / "report.html").as_uri())
-        assert page.locator("img, script").count() == 0
+        # The one script is the report's own.
+        assert [page.locator(tag).count() for tag in ("img", "script")] == [0, 1]
+        assert page.evaluate("window.ran") is None
         page.get_by_role("link", name=student).first.click()
-        expect(page.get_by_text("81.5 of 100 points so far")).to_be_visible()
+        total = sum(float(row["points"] or 0) for row in room.marks(student).values())
+        expect(page.get_by_text(f"{total:g} of 100 points so far")).to_be_visible()
         assert page.locator("img, script").count() == 0
     assert room.marks(student)["why_weights_grow"]["points"] == "6.5"

@@ -224,6 +224,7 @@ def test_code_and_tasks_are_marked_without_showing_the_solution(essays):
     assert "the reference" not in json.dumps(coder.reply)
     coder.mark("maths", mark="4,5")
     drawer = Marker(essays, "Bo", beside=coder, question="lab/draw")
+    assert "drawing = 1 &lt; 2" in drawer.go_to("maths")["html"]
     drawer.mark("maths", "no axes")
     drawer.mark("korean")
     assert essays.given("loop") == {"maths": 4.5}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from typing import Any
+from urllib.parse import unquote
 
 from sqlalchemy import Connection
 
@@ -30,7 +31,7 @@ def _heading(queue: Queue) -> dict[str, Any]:
         "id": f"{notebook}/{exercise.name}",
         "notebook": notebook,
         "exercise": exercise.name,
-        "title": exercise.title,
+        "title": exercise.title.replace("`", ""),
     }
 
 
@@ -59,16 +60,14 @@ def _question_text(queue: Queue) -> str:
 
 
 def _instructor_html(queue: Queue, text: str) -> str:
-    # Upwards from the answer's cell, since pasted pictures often share a name.
-    cells = queue.assignment.solved.cells[: queue.exercise.slot + 1]
-    pictures = {
-        name: f"data:{kind};base64,{content}"
-        for cell in cells
-        for name, bundle in cell.get("attachments", {}).items()
-        for kind, content in bundle.items()
-        if f"attachment:{name}" in text and f"attachment:{name}" in cell.source
-        if any(line in text for line in cell.source.splitlines() if f"attachment:{name}" in line)
-    }
+    """With the pictures of the cells that the text was taken from."""
+    pictures = {}
+    for cell in queue.assignment.solved.cells[: queue.exercise.slot + 1]:
+        taken = "\n".join(line for line in cell.source.splitlines() if line.strip() in text)
+        for name, bundle in cell.get("attachments", {}).items():
+            if f"attachment:{name}" in unquote(taken):
+                kind, content = next(iter(bundle.items()))
+                pictures[name] = f"data:{kind};base64,{content}"
     return to_html(text, pictures)
 
 

@@ -13,11 +13,13 @@ export async function ask(action, body = {}) {
       method: "POST",
       headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
       body: JSON.stringify({ tab, marker: localStorage.marker ?? "", ...body }),
+      // A broken tunnel may never answer. A save that arrives twice is saved once.
+      signal: AbortSignal.timeout(action === "save" ? 20_000 : 120_000),
       keepalive: action === "leave",
     });
     reply = await response.json();
   } catch {
-    throw new Unreachable("The server does not answer. Is `logreg mark` still running?");
+    throw new Unreachable("The server does not answer. It has stopped, or is waiting for the gradebook.");
   }
   if (!response.ok) throw new Error(reply.problem);
   return reply;

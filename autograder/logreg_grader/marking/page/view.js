@@ -19,7 +19,7 @@ export function showTrouble(text) {
 
 export function showOverview(questions, outcome, open) {
   $("title").textContent = "Marking";
-  $("outcome").textContent = outcome;
+  $("outcome").textContent = questions.length ? outcome : "No graded notebook has an answer for a person to mark.";
   const rows = questions.flatMap((question, place) => {
     const left = question.total - question.marked;
     const row = make(
@@ -101,7 +101,11 @@ export function showPoints(items) {
   $("points-dialog").showModal();
 }
 
-export function showList({ rows, alike }, open) {
+export function showList({ rows, alike }, choose) {
+  const open = (student) => {
+    $("list-dialog").close();
+    choose(student);
+  };
   const row = (answer) =>
     make(
       "button",
