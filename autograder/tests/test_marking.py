@@ -118,6 +118,13 @@ def test_like_answers_come_together_in_any_language():
     assert compare(["", ""]).order == [0, 1]
 
 
+def test_a_chain_of_small_changes_does_not_make_unlike_answers_near_identical():
+    prose = " ".join(texts[0] for texts in written_answers().values()).split()
+    found = compare([" ".join(prose[start : start + 40]) for start in range(0, 200, 5)])
+    assert {place for near in found.near_identical for place in near} == set(range(40))
+    assert all(near[-1] - near[0] < 8 for near in found.near_identical)
+
+
 @pytest.mark.parametrize("where", ["page", "source"])
 def test_changed_points_reach_everyone_who_has_the_item(essays, where):
     ann = Marker(essays)

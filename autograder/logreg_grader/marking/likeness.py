@@ -2,14 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 # In UTF-8 bytes: about fifteen words of English, or eight of Korean. Short answers agree by chance.
 LONG_ANSWER = 80
 # The share of runs of five letters that two near-identical answers have in common.
 NEAR_IDENTICAL = 0.7
-_LETTERS_READ, _NEIGHBOURS_TRIED = 3000, 3
+_LETTERS_READ, _MISSES_ALLOWED = 3000, 3
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,6 @@ def is_long(text: str) -> bool:
 def compare(texts: Sequence[str]) -> Likeness:
     """Orders the texts so that each is followed by the one most like it among those left."""
     import numpy as np
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     plain = [_plain(text) for text in texts]
@@ -48,16 +46,17 @@ def compare(texts: Sequence[str]) -> Likeness:
         order.append(int(np.where(left, similarity[order[-1]], -2).argmax()))
 
     runs = {i: _runs(plain[i]) for i, text in enumerate(texts) if is_long(text)}
-    pairs = [
-        (i, j)
-        for i in runs
-        for j in np.argsort(-similarity[i])[:_NEIGHBOURS_TRIED].tolist()
-        if j in runs and j != i and _overlap(runs[i], runs[j]) >= NEAR_IDENTICAL
-    ]
-    ends = np.array(pairs, dtype=int).reshape(-1, 2).T
-    links = coo_array((np.ones(len(pairs)), tuple(ends)), shape=similarity.shape)
-    _, labels = connected_components(links, directed=False)
-    sets = [np.flatnonzero(labels == label).tolist() for label in np.unique(labels[ends[0]])]
+    # Each set is one answer and those near it. A chain of likeness would join unlike answers.
+    sets: list[list[int]] = []
+    listed: set[int] = set()
+    for centre in order:
+        if centre in runs and centre not in listed:
+            others = (
+                i for i in np.argsort(-similarity[centre]).tolist() if i in runs and i != centre
+            )
+            if near := list(_near(runs[centre], others, runs)):
+                sets.append(sorted([centre, *near]))
+                listed.update(sets[-1])
     return Likeness(order, sets)
 
 
@@ -71,5 +70,10 @@ def _runs(text: str) -> set[int]:
     return {hash(text[start : start + 5]) for start in range(len(text) - 4)}
 
 
-def _overlap(first: set[int], second: set[int]) -> float:
-    return 2 * len(first & second) / (len(first) + len(second) or 1)
+def _near(own: set[int], closest_first: Iterable[int], runs: dict[int, set[int]]) -> Iterator[int]:
+    misses = 0
+    for other in closest_first:
+        if 2 * len(own & runs[other]) > NEAR_IDENTICAL * (len(own) + len(runs[other])):
+            yield other
+        elif (misses := misses + 1) > _MISSES_ALLOWED:
+            return
