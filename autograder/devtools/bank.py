@@ -3,6 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from logreg_grader.bundled_files import ROOT
 
@@ -26,5 +27,15 @@ def bank() -> list[BankAnswer]:
     return [
         BankAnswer(path.stem, **answer)
         for path in sorted(FOLDER.glob("*.toml"))
-        for answer in tomllib.loads(path.read_text(encoding="utf-8"))["answer"]
+        for answer in _read(path.stem)["answer"]
     ]
+
+
+def equivalents(name: str) -> dict[str, str]:
+    """Patterns for the mutants of a solution that are still right, each with the reason."""
+    return {entry["mutant"]: entry["why"] for entry in _read(name).get("equivalent", [])}
+
+
+@cache
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))

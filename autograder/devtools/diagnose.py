@@ -6,13 +6,12 @@ python -m devtools.diagnose --label ...   # and write each one's `diagnosis` int
 """
 
 import argparse
+import os
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
-
-from threadpoolctl import threadpool_limits
 
 from devtools.bank import FOLDER, BankAnswer, bank
 from devtools.references import code_exercises, notebook_with
@@ -38,8 +37,11 @@ def shown(name: str, code: str) -> str:
 
 
 def label(name: str, names: dict[str, Any]) -> str:
-    """The name of the first thing that the check says of the cause, given all the time it needs."""
-    with patch.multiple(search, SECONDS=60, SECONDS_WITH_FITS=60):
+    """The name of the first thing that the check says of the cause.
+
+    So that no computer's speed matters, edits get all the time they need, or none if they fit models.
+    """
+    with patch.multiple(search, SECONDS=60, SECONDS_WITH_FITS=0):
         said = [sentence.name for sentence in Checker.of(names).self_check(name)[1]]
     return next((key for key in said if key not in _EVIDENCE), said[0] if said else "")
 
@@ -82,5 +84,6 @@ def _print(title: str, name: str, code: str) -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
-        main()
+    # On such small tables, more threads only wait for each other.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    main()

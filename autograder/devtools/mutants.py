@@ -7,11 +7,10 @@ import re
 import sys
 from collections.abc import Iterator
 
-from threadpoolctl import threadpool_limits
-
+from devtools.bank import equivalents
 from devtools.references import code_exercises, notebook_with, solution
 from labkit.checking.attempt import quietly
-from labkit.checking.verdict import CheckFailed
+from labkit.checking.calls import Checker
 
 _OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -20,6 +19,10 @@ _OPERATORS: dict[type, list[type]] = {
     ast.Div: [ast.Mult, ast.FloorDiv],
     ast.MatMult: [ast.Mult],
     ast.GtE: [ast.Gt, ast.LtE, ast.Eq],
+    ast.Pow: [ast.Mult],
+    ast.Gt: [ast.GtE, ast.Lt],
+    ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE],
     ast.Eq: [ast.NotEq, ast.GtE, ast.LtE],
 }
 _LOOK_ALIKES = [
@@ -37,31 +40,18 @@ _LOOK_ALIKES = [
     {"w", "b"},
 ]
 
-# Mutants that keep the exercise's contract: a pattern for "exercise: old -> new", with the reason.
-_EQUIVALENT = {
-    r"fit_1d: 1 -> 2": "reshape takes -2 as it takes -1",
-    r"scale: scaler.transform -> scaler.fit_transform": "refits on the same training rows",
-    r"threshold: y == 0 -> y <= 0": "labels are 0 or 1",
-    r"fit_(ovr|multinomial): (1e-10|10000) -> (1e-09|9e-11|10001|9999)": "converges all the same",
-    r"fit_multinomial: 100 -> (99|101)": "moves no probability by more than the tolerance",
-    r"c_sweep: 0 -> -1": "coef_ has one row",
-    r"choose_c: .*cv=5.* -> .*y_train, scoring.*": "five folds are the default",
-    r"choose_c: (10000|.*max_iter=10000\)) -> .*": "converges within 100 steps on the checks' data",
-}
 
-
-def excuse(mutant: str) -> str | None:
+def excuse(name: str, mutant: str) -> str | None:
+    """Why "old -> new" keeps the exercise's contract, if its bank file says that it does."""
     return next(
-        (why for pattern, why in _EQUIVALENT.items() if re.fullmatch(pattern, mutant)), None
+        (why for pattern, why in equivalents(name).items() if re.fullmatch(pattern, mutant)), None
     )
 
 
 def mutants(name: str) -> Iterator[tuple[str, str, str]]:
     """The text that was replaced, its replacement, and the whole mutated cell."""
     tree = ast.parse(solution(name))
-    function = tree.body[0]
-    assert isinstance(function, ast.FunctionDef)
-    function.body = function.body[1:]
+    function = next(n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name)
     for parent in list(ast.walk(function)):
         for field, value in ast.iter_fields(parent):
             for index, node in enumerate(value if isinstance(value, list) else [value]):
@@ -88,9 +78,9 @@ def _variants(node: object) -> Iterator[ast.AST]:
             yield from (left, right, changed(left=right, right=left))[
                 : 2 + (type(op) not in (ast.Add, ast.Mult))
             ]
-            yield from (changed(op=other()) for other in _OPERATORS[type(op)])
+            yield from (changed(op=other()) for other in _OPERATORS.get(type(op), []))
         case ast.Compare(ops=[op]):
-            yield from (changed(ops=[other()]) for other in _OPERATORS[type(op)])
+            yield from (changed(ops=[other()]) for other in _OPERATORS.get(type(op), []))
         case ast.UnaryOp(operand=inner) | ast.Attribute(value=inner, attr="T"):
             yield inner
         case ast.Constant(bool(truth)):
@@ -107,7 +97,7 @@ def _variants(node: object) -> Iterator[ast.AST]:
             yield from (
                 changed(keywords=[k for k in keywords if k is not gone]) for gone in keywords
             )
-        case ast.Assign() | ast.Expr():
+        case ast.Assign() | ast.AugAssign() | ast.Expr(ast.Call()):
             yield ast.Pass()
 
 
@@ -115,27 +105,24 @@ def _look_alikes(word: str) -> list[str]:
     return sorted(other for group in _LOOK_ALIKES if word in group for other in group - {word})
 
 
-def survivors(name: str) -> list[str]:
-    """Those that pass the self-check. It must be as sharp as the hidden tests, so they are left out."""
-    found = []
+def survivors(name: str) -> Iterator[tuple[str, str]]:
+    """Each "old -> new" that passes the self-check's cases, with its cell."""
     for old, new, code in mutants(name):
-        try:
-            with quietly():
-                exec(f"check({name!r})", notebook_with(name, code))
-        except CheckFailed:
-            continue
-        found.append(f"{name}: {old} -> {new}")
-    return found
+        with quietly():
+            verdict = Checker.of(notebook_with(name, code)).verdict(name)
+        if verdict.status == "passed":
+            yield f"{old} -> {new}", code
 
 
 def main() -> int:
-    os.environ["NBGRADER_EXECUTION"] = "autograde"
-    total = sum(1 for name in code_exercises() for _ in mutants(name))
-    with threadpool_limits(1):
-        alive = [mutant for name in code_exercises() for mutant in survivors(name)]
-    for mutant in alive:
-        print(f"{mutant} ({excuse(mutant) or 'A GAP'})")
-    gaps = sum(excuse(mutant) is None for mutant in alive)
+    # On such small tables, more threads only wait for each other.
+    os.environ["OMP_NUM_THREADS"] = "1"
+    names = sys.argv[1:] or list(code_exercises())
+    total = sum(1 for name in names for _ in mutants(name))
+    alive = [(name, mutant) for name in names for mutant, _ in survivors(name)]
+    for name, mutant in alive:
+        print(f"{name}: {mutant} ({excuse(name, mutant) or 'A GAP'})")
+    gaps = sum(excuse(name, mutant) is None for name, mutant in alive)
     print(
         f"{total} mutants: {total - len(alive)} caught, {len(alive) - gaps} equivalent, {gaps} missed."
     )

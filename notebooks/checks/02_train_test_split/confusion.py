@@ -6,5 +6,5 @@ from labkit import Rule
 
 def given(y_true: Any, y_pred: Any) -> dict[str, Any]:
     return {'y_true': np.array(y_true), 'y_pred': np.array(y_pred)}
-absent = 'Is your matrix 2 by 2 even when a class does not occur? Look at `labels`.'
+absent = 'Here one of the labels does not occur in both arrays. The matrix must still be 2 by 2.'
 exercise = Exercise('confusion', [Case('ten tumours', given([1, 0, 0, 1, 1, 0, 1, 0, 1, 0], [1, 0, 1, 1, 0, 1, 1, 0, 1, 1])), Case('a model that never says benign', given([0, 1, 1], [0, 0, 0]), question=absent), Case('benign tumours only', given([1, 1, 1], [1, 1, 1]), question=absent)], ['Each of the four entries counts the rows with one pair of true and predicted label.', 'Look up `confusion_matrix`: the order of its first two arguments, and `labels`.'], rules=[Rule('wrong-total', lambda given, counts: counts.sum() != len(given['y_true']), 'The four counts do not add up to the number of tumours. Is each one counted exactly once?')])

@@ -53,6 +53,10 @@ class Attempt:
     changed_arguments: tuple[str, ...] = ()
     printed: str = ""
     returned: Any = None
+    # The value as it was before the case's second call, if it has one.
+    earlier: Any = None
+    # Whether a solver of scikit-learn's said that it had stopped too early.
+    unconverged: bool = False
 
 
 @contextmanager
@@ -83,21 +87,31 @@ def seeded() -> Iterator[None]:
 
 def attempt(exercise: Exercise, function: Callable[..., Any], case: Case) -> Attempt:
     given = copy.deepcopy(dict(case.arguments))
-    value = returned = None
+    returned = earlier = None
     # A measured model must reach the same level in the self-check and in grading.
     with quietly() as printed, seeded() if exercise.is_measured else nullcontext():
         try:
-            value = returned = function(*given.values())
+            with warnings.catch_warnings(
+                record=True, action="always", category=UserWarning
+            ) as caught:
+                returned = function(*given.values())
+            value = _observed(exercise, case, returned)
             if case.then:
                 function(*copy.deepcopy(case.then))
-            if exercise.observe and value is not None:
-                seen, unseen = copy.deepcopy((list(case.arguments.values()), dict(case.withheld)))
-                value = exercise.observe(value, *seen, **unseen)
+                earlier, value = value, _observed(exercise, case, returned)
         except (Exception, SystemExit) as error:
             return Attempt(None, Failure.of(error), (), printed.text(), returned)
     changed = tuple(name for name, old in case.arguments.items() if _differs(old, given[name]))
+    unconverged = any(warning.category.__name__ == "ConvergenceWarning" for warning in caught)
+    return Attempt(value, None, changed, printed.text(), returned, earlier, unconverged)
+
+
+def _observed(exercise: Exercise, case: Case, value: Any) -> Any:
+    if exercise.observe and value is not None:
+        seen, unseen = copy.deepcopy((list(case.arguments.values()), dict(case.withheld)))
+        value = exercise.observe(value, *seen, **unseen)
     # A copy, because a function may hand out the same list again on its next call.
-    return Attempt(_snapshot(value), None, changed, printed.text(), returned)
+    return _snapshot(value)
 
 
 def _differs(old: Any, new: Any) -> bool:

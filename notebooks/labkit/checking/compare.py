@@ -1,7 +1,7 @@
 """Comparing results by value and shape, whatever their Python type."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -65,6 +65,13 @@ def close(got: Part, expected: Part, tolerance: float) -> bool:
     return bool(np.allclose(got, expected, rtol=1e-7, atol=tolerance, equal_nan=True))
 
 
+def _was_rounded(got: Part, expected: Part) -> bool:
+    if got.dtype != float:
+        return False
+    is_short = np.abs(got - got.round(5)).max(initial=0) < 1e-12
+    return bool(is_short and np.abs(expected - expected.round(5)).max(initial=0) > 1e-7)
+
+
 @dataclass(frozen=True)
 class Trial:
     """An attempt beside what was expected of it."""
@@ -107,7 +114,17 @@ class Trial:
     def wrong_parts(self) -> list[int]:
         if self.exercise.is_measured:
             return []
-        return [i for i, got in enumerate(self.got) if not self.matches(i, got, self.expected[i])]
+        return [
+            part
+            for part, (got, expected) in enumerate(zip(self.got, self.expected, strict=False))
+            if not self.matches(part, got, expected)
+            or (self.exercise.unrounded and _was_rounded(got, expected))
+        ]
+
+    @property
+    def was_right_earlier(self) -> bool:
+        """Before the case's second call."""
+        return replace(self, attempt=Attempt(self.attempt.earlier)).passed
 
     @property
     def passed(self) -> bool:

@@ -31,7 +31,7 @@ def exact_match(trials: Trials, first: Trial) -> Sentence | None:
         return _unreadable(first)
     if not first.wrong_parts:
         return changed_argument(first)
-    if first.case.then:
+    if first.was_right_earlier:
         return say("shared-model")
     return known_slip(trials, first) or relation(trials, first)
 

@@ -72,6 +72,8 @@ class Exercise:
     rules: Sequence[Rule] = ()
     # Part marks, from the lowest share up to 1. Without them it is all or nothing.
     levels: Sequence[Level] = ()
+    # Whether a result that was rounded to five decimals or fewer fails, even within the tolerance.
+    unrounded: bool = False
     # Recorded, never written by hand: digests of the settings that the reference needs.
     settings: Mapping[str, str] = field(default_factory=dict)
 

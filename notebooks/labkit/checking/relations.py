@@ -46,6 +46,8 @@ def relation(trials: Trials, first: Trial) -> Sentence | None:
         # Right results before and after this case would make a factor an accident.
         others = [t for t in later if t.is_finite] + [trials.trial(trials.numbers[0])]
         if key == "truncated":
+            # Zeros have many causes, unless decimals came out right before.
+            parts = [part for part in parts if first.number or first.got[part].any()]
             others = [trial for trial in others if trial.wrong_parts]
         if parts := [part for part in parts if all(holds(trial, part) for trial in others)]:
             if key == "swapped-order":
@@ -75,7 +77,7 @@ def factors() -> Sequence[Callable[[Trial], float]]:
 
 
 def is_factor(sentence: Sentence) -> bool:
-    return sentence.key in _FACTORS and sentence.key != "sign-flip"
+    return sentence.key in _FACTORS
 
 
 def _table(trial: Trial) -> tuple[str, int, int]:
@@ -113,4 +115,8 @@ def _reshaped(trial: Trial, part: int) -> bool:
 
 def _rounded(trial: Trial, part: int) -> bool:
     got, expected = trial.got[part], trial.expected[part]
-    return any(close(got, expected.round(digits), 1e-12) for digits in range(1, 7))
+    return any(
+        np.array_equal(got, got.round(digits))
+        and close(got, expected, 0.5 * 10**-digits + trial.tolerance(part) / 10)
+        for digits in range(1, 7)
+    )

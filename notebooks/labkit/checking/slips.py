@@ -32,7 +32,7 @@ def known_slip(
     alive = [
         slip
         for slip in trials.exercise.slips
-        if min(map(int, slip.fingerprint)) == first.number and _fits(slip, first, factor)
+        if _first_case(slip, trials) == first.number and _fits(slip, first, factor)
     ]
     alive = [slip for slip in alive if _fits(slip, first, factor, every_part=True)] or alive
     telling, later = count_telling(first), trials.after(first)
@@ -71,6 +71,10 @@ def count_telling(trial: Trial, parts: Sequence[int] | None = None) -> int:
         if isinstance(value, float) and math.isfinite(value) and abs(value - round(value, 2)) > 1e-9
     }
     return sum(not any((array == value).any() for array in given) for value in values)
+
+
+def _first_case(slip: Slip, trials: Trials) -> int | None:
+    return next((number for number in trials.numbers if str(number) in slip.fingerprint), None)
 
 
 def _has_cases_after(slip: Slip, number: int) -> bool:

@@ -4,10 +4,6 @@ import numpy as np
 
 from labkit import Case, Exercise
 
-from .common import (
-    ANY_SIZE,
-)
-
 
 def given(y_true: Any, y_pred: Any) -> dict[str, Any]:
     return {"y_true": np.array(y_true), "y_pred": np.array(y_pred)}
@@ -19,7 +15,11 @@ exercise = Exercise(
         Case("seven labels", given([1, 0, 1, 1, 0, 1, 1], [1, 1, 1, 0, 0, 1, 1])),
         Case("nine labels", given([0, 0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 1, 1, 1, 1, 0, 1, 1])),
         Case("all of them wrong", given([0, 1, 1], [1, 0, 0])),
-        Case("all right, and of one class", given([0, 0], [0, 0]), question=ANY_SIZE),
+        Case(
+            "all right, and of one class",
+            given([0, 0], [0, 0]),
+            question="Here only one class occurs.",
+        ),
     ],
     [
         "Compare the two arrays element by element. What do you get?",
@@ -52,7 +52,7 @@ def broadcasting(y_true, y_pred):
 
 
 @exercise.slip(
-    "You get 0 unless every label matches. Do you compare whole arrays, or divide with `//`?"
+    "You get 0 unless every label matches. Can your result be a fraction between 0 and 1?"
 )
 def all_or_nothing(y_true, y_pred):
     return np.all(y_true == y_pred)
@@ -68,3 +68,8 @@ def class_means(y_true, y_pred):
 )
 def errors_cancel(y_true, y_pred):
     return 1 - abs(np.mean(y_true - y_pred))
+
+
+@exercise.slip("This is the number of matches. How does a count become a share?")
+def count(y_true, y_pred):
+    return np.sum(y_true == y_pred)

@@ -5,18 +5,29 @@ from labkit import Exercise
 from .common import (
     COST_TOLERANCE,
     NEGATIVE_COST,
+    confident_mistakes,
     model_cases,
 )
 
 exercise = Exercise(
     "compute_cost",
-    model_cases(),
+    [
+        *model_cases(),
+        # Among this many rows a fair guard barely shows, heavy clipping does, and a product of all
+        # the probabilities is too small for a float.
+        confident_mistakes(
+            220,
+            "Here some probabilities are very close to 0 or 1, and their product is too small for "
+            "a computer. Do you guard or clip by more than 1e-7, or multiply them?",
+        ),
+    ],
     [
         "Start with the m probabilities, just as in `predict`, but do not turn them into classes.",
         "Make an array of m losses first. Multiplying by y and by 1 - y picks the right term.",
         "Look up `np.log`, which is the natural logarithm, and `np.mean`.",
     ],
     tolerance=COST_TOLERANCE,
+    unrounded=True,
     rules=[NEGATIVE_COST],
 )
 
@@ -39,14 +50,14 @@ def broadcasting_summed(X, y, w, b):
     return np.sum(losses) / len(y)
 
 
-@exercise.slip("This is what b = 0 would give. Where does the bias come in?")
+@exercise.slip("This is the result for b = 0. Where does the bias come in?")
 def bias_dropped(X, y, w, b):
     p = sigmoid(X @ w)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
-@exercise.slip("Do you subtract the bias, where the formula adds it?")
+@exercise.slip("This is the result for minus b. Is the bias added to the score, or subtracted?")
 def bias_subtracted(X, y, w, b):
     p = sigmoid(X @ w - b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
@@ -61,7 +72,8 @@ def bias_per_feature(X, y, w, b):
 
 
 @exercise.slip(
-    "This is the cost of the opposite labels. Which logarithm goes with y, and which with 1 - y?"
+    "This is the cost of the opposite labels. Which logarithm goes with y, and does a high score "
+    "give a high probability?"
 )
 def labels_swapped(X, y, w, b):
     p = sigmoid(-(X @ w + b))
@@ -69,35 +81,37 @@ def labels_swapped(X, y, w, b):
     return np.mean(losses)
 
 
-@exercise.slip("Examples of class 0 cost nothing. Where is the term with 1 - y?")
+@exercise.slip("Examples of class 0 add nothing to your cost. What happens to the term with 1 - y?")
 def class_1_only(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p)
     return np.mean(losses)
 
 
-@exercise.slip("Examples of class 1 cost nothing. Where is the term with y?")
+@exercise.slip("Examples of class 1 add nothing to your cost. What happens to the term with y?")
 def class_0_only(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -(1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
-@exercise.slip("Class 0 examples get a negative loss. Does the minus reach both terms?")
+@exercise.slip("Examples of class 0 get a negative loss. What is the sign of their term?")
 def second_sign(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) + (1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
-@exercise.slip("Class 1 examples get a negative loss. Does the minus reach both terms?")
+@exercise.slip("Examples of class 1 get a negative loss. What is the sign of their term?")
 def first_sign(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = y * np.log(p) - (1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
-@exercise.slip("Is `1 -` outside the second logarithm, where it belongs inside?")
+@exercise.slip(
+    "This is the cost with `1 -` outside the second logarithm. Where does the formula have it?"
+)
 def one_minus_outside(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * (1 - np.log(p))
@@ -110,15 +124,6 @@ def one_minus_outside(X, y, w, b):
 def same_log_twice(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(p)
-    return np.mean(losses)
-
-
-@exercise.slip(
-    "Do you take the logarithm of classes, 0 and 1? It needs the probabilities behind them."
-)
-def classes_for_probabilities(X, y, w, b):
-    p = 1.0 * (X @ w + b >= 0)
-    losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
@@ -136,59 +141,80 @@ def half_squared_error(X, y, w, b):
     return np.mean((p - y) ** 2) / 2
 
 
-@exercise.slip("Do you average each class by itself? Every example should count the same.")
+@exercise.slip(
+    "This is the average of the two classes' mean losses. Every example should count the same."
+)
 def assumes_balanced(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return (losses[y == 0].mean() + losses[y == 1].mean()) / 2
 
 
-@exercise.slip("Only the first example counts. Is `return` inside the loop?")
+@exercise.slip(
+    "Only the first example counts. Does your code get to the others, or does it `return` before "
+    "that?"
+)
 def return_in_loop(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return losses[0] / len(y)
 
 
-@exercise.slip(
-    "Only the last example counts. Does your loop overwrite the total, where it should add to it?"
-)
+@exercise.slip("Only the last example counts. Is each loss added to the total, inside the loop?")
 def last_only(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return losses[-1] / len(y)
 
 
-@exercise.slip("The first example is left out. Does your loop start at 1?")
+@exercise.slip("The first example is left out. At which position do you start?")
 def first_row_skipped(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return losses[1:].sum() / len(y)
 
 
-@exercise.slip("The last example is left out. Does your loop stop one short?")
+@exercise.slip("The last example is left out. At which position do you stop?")
 def last_row_skipped(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return losses[:-1].sum() / len(y)
 
 
-@exercise.slip("Do you take the sigmoid of something that is already a probability?")
+@exercise.slip(
+    "This is the cost with the sigmoid applied twice. Is its input a probability already?"
+)
 def sigmoid_twice(X, y, w, b):
     p = sigmoid(sigmoid(X @ w + b))
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return np.mean(losses)
 
 
-@exercise.slip("Do you take the logarithm of scores? It needs probabilities.")
-def missing_sigmoid(X, y, w, b):
-    p = X @ w + b
-    losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
-    return np.mean(losses)
-
-
-@exercise.slip("Do you add a penalty on the weights? This cost has none.")
+@exercise.slip("This is the cost plus a penalty on the weights. The formula here has none.")
 def penalty_added(X, y, w, b):
     p = sigmoid(X @ w + b)
     losses = -y * np.log(p) - (1 - y) * np.log(1 - p)
     return np.mean(losses) + w @ w / (2 * len(y))
+
+
+@exercise.slip(
+    "Your value is the loss of the first example alone. Does your code get to the others?"
+)
+def first_loss(X, y, w, b):
+    p = sigmoid(X @ w + b)
+    return (-y * np.log(p) - (1 - y) * np.log(1 - p))[0]
+
+
+@exercise.slip("These are the losses of the single examples. How do they become one cost?")
+def not_averaged(X, y, w, b):
+    p = sigmoid(X @ w + b)
+    return -y * np.log(p) - (1 - y) * np.log(1 - p)
+
+
+@exercise.slip(
+    "There is still one value for each example. Dividing by m is half of a mean: what is the "
+    "other half?"
+)
+def not_summed(X, y, w, b):
+    p = sigmoid(X @ w + b)
+    return (-y * np.log(p) - (1 - y) * np.log(1 - p)) / len(y)

@@ -3,12 +3,18 @@ import numpy as np
 from labkit import Exercise
 
 from .common import (
+    confident_mistakes,
     model_cases,
 )
 
 exercise = Exercise(
     "compute_gradient",
-    model_cases(),
+    [
+        *model_cases(),
+        confident_mistakes(
+            2, "Here some probabilities are very close to 0 or 1. Do you clip them?"
+        ),
+    ],
     [
         "Both formulas share one array of m errors. Work that out first.",
         "`dj_dw` needs one sum for each column of X. Which shapes multiply to give (n,)?",
@@ -19,8 +25,8 @@ exercise = Exercise(
 
 
 @exercise.slip(
-    "This is the gradient of linear regression. Is your error a score minus a label, or a "
-    "probability minus a label?"
+    "This is the gradient with the score in place of the probability. What does the error "
+    "subtract the label from?"
 )
 def missing_sigmoid(X, y, w, b):
     errors = (X @ w + b) - y
@@ -29,7 +35,7 @@ def missing_sigmoid(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you use predicted classes in the error, where it needs probabilities?")
+@exercise.slip("This is the gradient with classes, 0 and 1, in place of probabilities.")
 def classes_for_probabilities(X, y, w, b):
     errors = 1.0 * (X @ w + b >= 0) - y
     dj_dw = X.T @ errors / len(y)
@@ -37,7 +43,7 @@ def classes_for_probabilities(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("This is what b = 0 would give. Where does the bias come in?")
+@exercise.slip("This is the result for b = 0. Where does the bias come in?")
 def bias_dropped(X, y, w, b):
     errors = sigmoid(X @ w) - y
     dj_dw = X.T @ errors / len(y)
@@ -45,7 +51,7 @@ def bias_dropped(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you subtract the bias, where the formula adds it?")
+@exercise.slip("This is the result for minus b. Is the bias added to the score, or subtracted?")
 def bias_subtracted(X, y, w, b):
     errors = sigmoid(X @ w - b) - y
     dj_dw = X.T @ errors / len(y)
@@ -53,7 +59,9 @@ def bias_subtracted(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you multiply by the sigmoid's slope? With this cost it has cancelled already.")
+@exercise.slip(
+    "Each error is also multiplied by the slope of the sigmoid. Does the formula have that factor?"
+)
 def extra_derivative(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors = errors * (errors + y) * (1 - errors - y)
@@ -71,7 +79,7 @@ def absolute_errors(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you square the errors? The gradient needs their sign.")
+@exercise.slip("This is the gradient with squared errors. Does the formula square them?")
 def squared_errors(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors = errors**2
@@ -80,7 +88,9 @@ def squared_errors(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you add the labels, where the error subtracts them?")
+@exercise.slip(
+    "This is the gradient with the labels added to the probabilities. What is the error?"
+)
 def labels_added(X, y, w, b):
     errors = sigmoid(X @ w + b) + y
     dj_dw = X.T @ errors / len(y)
@@ -89,8 +99,8 @@ def labels_added(X, y, w, b):
 
 
 @exercise.slip(
-    "Do you average the errors before you multiply by the features? Each error goes with its own "
-    "row."
+    "`dj_dw` is the mean error times the mean of each feature. Each error must be multiplied by "
+    "its own row first."
 )
 def means_multiplied(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
@@ -117,7 +127,10 @@ def wrong_axis(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Only the first example counts. Is `return` inside the loop?")
+@exercise.slip(
+    "Only the first example counts. Does your code get to the others, or does it `return` before "
+    "that?"
+)
 def return_in_loop(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors[1:] = 0
@@ -126,10 +139,7 @@ def return_in_loop(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip(
-    "Only the last example counts. Does your loop overwrite the totals, where it should add to "
-    "them?"
-)
+@exercise.slip("Only the last example counts. Is each one added to the totals, inside the loop?")
 def last_only(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors[:-1] = 0
@@ -138,7 +148,7 @@ def last_only(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("The last example is left out. Does your loop stop one short?")
+@exercise.slip("The last example is left out. At which position do you stop?")
 def last_row_skipped(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors[-1] = 0
@@ -147,7 +157,7 @@ def last_row_skipped(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("The first example is left out. Does your loop start at 1?")
+@exercise.slip("The first example is left out. At which position do you start?")
 def first_row_skipped(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     errors[0] = 0
@@ -167,7 +177,7 @@ def bias_in_feature_loop(X, y, w, b):
     return dj_dw, dj_db
 
 
-@exercise.slip("Do you add the slope of a penalty on the weights? This cost has none.")
+@exercise.slip("`dj_dw` includes the slope of a penalty on the weights. The formula here has none.")
 def penalty_added(X, y, w, b):
     errors = sigmoid(X @ w + b) - y
     dj_dw = (X.T @ errors + w) / len(y)

@@ -15,7 +15,7 @@ exercise = training_exercise(
         Case(
             "12 steps on four integers",
             {"x": np.array([3, -1, 2, 0]), "y": np.array([1, 0, 1, 1]), "num_iters": 12},
-            question="Does your code assume that there are six points?",
+            question="Here there are four points, they are integers, and `num_iters` is 12.",
         ),
     ],
     [
@@ -38,19 +38,19 @@ def rate_too_large(x, y, num_iters):
     return gradient_descent(X, y, np.zeros(1), 0.0, 1.0, num_iters)
 
 
-@exercise.slip("Does the weight start at 1? It should start at zero.")
+@exercise.slip("This is the run with the weight starting at 1. Where should it start?")
 def weights_start_at_one(x, y, num_iters):
     X = x.reshape(-1, 1)
     return gradient_descent(X, y, np.ones(1), 0.0, 0.1, num_iters)
 
 
-@exercise.slip("Does the bias start at 1? It should start at zero.")
+@exercise.slip("This is the run with the bias starting at 1. Where should it start?")
 def bias_starts_at_one(x, y, num_iters):
     X = x.reshape(-1, 1)
     return gradient_descent(X, y, np.zeros(1), 1.0, 0.1, num_iters)
 
 
-@exercise.slip("Do you start from our guess? Both parameters should start at zero.")
+@exercise.slip("This is the run that starts from our guess. Where should both parameters start?")
 def starts_at_guess(x, y, num_iters):
     X = x.reshape(-1, 1)
     return gradient_descent(X, y, np.ones(1), -5.0, 0.1, num_iters)

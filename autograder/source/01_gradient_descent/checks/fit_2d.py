@@ -17,7 +17,8 @@ exercise = training_exercise(
         Case(
             "12 steps on three features",
             {"X": UNEVEN["X"], "y": UNEVEN["y"], "num_iters": 12},
-            question="Is there one starting weight for each column of X, however many?",
+            question="Here `X` has three columns, and `num_iters` is 12. Do you take both numbers from "
+            "the arguments?",
         ),
         Case(
             "10 steps on integers",
@@ -41,16 +42,16 @@ def rate_too_large(X, y, num_iters):
     return gradient_descent(X, y, np.zeros(X.shape[1]), 0.0, 1.0, num_iters)
 
 
-@exercise.slip("Do the weights start at 1? They should start at zero.")
+@exercise.slip("This is the run with the weights starting at 1. Where should they start?")
 def weights_start_at_one(X, y, num_iters):
     return gradient_descent(X, y, np.ones(X.shape[1]), 0.0, 0.1, num_iters)
 
 
-@exercise.slip("Does the bias start at 1? It should start at zero.")
+@exercise.slip("This is the run with the bias starting at 1. Where should it start?")
 def bias_starts_at_one(X, y, num_iters):
     return gradient_descent(X, y, np.zeros(X.shape[1]), 1.0, 0.1, num_iters)
 
 
-@exercise.slip("Do the parameters start at 1? They should start at zero.")
+@exercise.slip("This is the run with all parameters starting at 1. Where should they start?")
 def all_start_at_one(X, y, num_iters):
     return gradient_descent(X, y, np.ones(X.shape[1]), 1.0, 0.1, num_iters)

@@ -18,7 +18,10 @@ def run(model: dict[str, Any], alpha: float, num_iters: int) -> dict[str, Any]:
 
 flat = model([[1.0], [1], [-1], [-1]], [0, 1, 0, 1], [0.0], 0.0)
 bumpy = model([[1.0], [2], [3], [4]], [0, 1, 0, 1], [0.5], -1.0)
-every_step = "Do you always make exactly `num_iters` plain updates, and keep every cost?"
+every_step = (
+    "Does your loop make exactly `num_iters` plain updates and keep every cost, however the cost "
+    "behaves and however many steps there are?"
+)
 exercise = Exercise(
     "gradient_descent",
     [
@@ -28,7 +31,7 @@ exercise = Exercise(
         Case("integer starting values", run(INTEGERS, 0.3, 4)),
         Case("a start at the lowest cost", run(flat, 0.1, 15), question=every_step),
         Case("steps so long that the cost rises", run(bumpy, 1.5, 6), question=every_step),
-        Case("a long run", run(bumpy, 0.01, 1100), question=every_step),
+        Case("a long run", run(bumpy, 0.01, 1100), question=every_step, graded=False),
     ],
     [
         "Each pass of the loop does three things: find the gradient, move, note the new cost.",
@@ -37,6 +40,7 @@ exercise = Exercise(
     ],
     parts=("w", "b", "J_history"),
     part_tolerances={"J_history": COST_TOLERANCE, "w": 1e-5, "b": 1e-5},
+    unrounded=True,
 )
 
 
@@ -74,8 +78,7 @@ def weights_uphill(X, y, w, b, alpha, num_iters):
 
 
 @exercise.slip(
-    "w and b are right, but the costs lag by one step. Do you note the cost before the update, or"
-    " after?"
+    "Each cost in your history is the one from before its update. Which does the text ask for?"
 )
 def history_timing(X, y, w, b, alpha, num_iters):
     J_history = []
@@ -87,7 +90,7 @@ def history_timing(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("Do you note the cost after w has moved, but before b has?")
+@exercise.slip("Each cost is that of the new w with the old b. When do you note it?")
 def history_between(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -110,8 +113,7 @@ def history_with_start(X, y, w, b, alpha, num_iters):
 
 
 @exercise.slip(
-    "The history holds only the last cost. Is `append` outside the loop, or the list made anew "
-    "inside it?"
+    "The history holds only the last cost. Is each cost added to the same list, inside the loop?"
 )
 def history_last_only(X, y, w, b, alpha, num_iters):
     J_history = []
@@ -123,7 +125,7 @@ def history_last_only(X, y, w, b, alpha, num_iters):
     return w, b, J_history[-1:]
 
 
-@exercise.slip("Most costs are missing from the history. Do you note one after every update?")
+@exercise.slip("The history holds only the first cost here. Do you note one after every update?")
 def history_sparse(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -156,7 +158,7 @@ def non_simultaneous_bias_first(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("b never moves. Where is its update?")
+@exercise.slip("b comes back as it was given. Do you update it, and return the new value?")
 def bias_dropped(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -167,7 +169,7 @@ def bias_dropped(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("w never moves. Where is its update?")
+@exercise.slip("w comes back as it was given. Do you update it, and return the new value?")
 def weights_frozen(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -178,7 +180,7 @@ def weights_frozen(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("Only one update is made. Is `return` inside the loop?")
+@exercise.slip("Only one update is made. Does your function `return` before the loop is done?")
 def return_in_loop(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(1):
@@ -226,7 +228,7 @@ def stale_gradient(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("b takes steps of the wrong length. Is its slope multiplied by alpha?")
+@exercise.slip("b moves by its whole slope in each step. Is the slope multiplied by alpha?")
 def rate_missing_for_bias(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -237,7 +239,7 @@ def rate_missing_for_bias(X, y, w, b, alpha, num_iters):
     return w, b, J_history
 
 
-@exercise.slip("w takes steps of the wrong length. Is its slope multiplied by alpha?")
+@exercise.slip("w moves by its whole slope in each step. Is the slope multiplied by alpha?")
 def rate_missing_for_weights(X, y, w, b, alpha, num_iters):
     J_history = []
     for _ in range(num_iters):
@@ -249,7 +251,7 @@ def rate_missing_for_weights(X, y, w, b, alpha, num_iters):
 
 
 @exercise.slip(
-    "Your steps are m times too short. Do you divide by m again? The gradient is a mean already."
+    "Your steps are m times too short. The gradient is a mean already: do you divide by m again?"
 )
 def divided_again(X, y, w, b, alpha, num_iters):
     J_history = []
@@ -258,4 +260,40 @@ def divided_again(X, y, w, b, alpha, num_iters):
         w = w - alpha / len(y) * dj_dw
         b = b - alpha / len(y) * dj_db
         J_history.append(compute_cost(X, y, w, b))
+    return w, b, J_history
+
+
+@exercise.slip("This is the run that starts from zeros. Which w and b should it start from?")
+def starts_at_zero(X, y, w, b, alpha, num_iters):
+    J_history = []
+    w, b = np.zeros(len(w)), 0
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient(X, y, w, b)
+        w, b = w - alpha * dj_dw, b - alpha * dj_db
+        J_history.append(compute_cost(X, y, w, b))
+    return w, b, J_history
+
+
+@exercise.slip("This is the run that starts with w at zero. Which w should it start from?")
+def weights_start_at_zero(X, y, w, b, alpha, num_iters):
+    J_history = []
+    w = np.zeros(len(w))
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient(X, y, w, b)
+        w, b = w - alpha * dj_dw, b - alpha * dj_db
+        J_history.append(compute_cost(X, y, w, b))
+    return w, b, J_history
+
+
+@exercise.slip(
+    "Every cost in your history is that of the starting point. Which w and b does `compute_cost` "
+    "get?"
+)
+def history_of_the_start(X, y, w, b, alpha, num_iters):
+    J_history = []
+    start = w, b
+    for _ in range(num_iters):
+        dj_dw, dj_db = compute_gradient(X, y, w, b)
+        w, b = w - alpha * dj_dw, b - alpha * dj_db
+        J_history.append(compute_cost(X, y, *start))
     return w, b, J_history

@@ -6,7 +6,7 @@ exercise = Exercise(
     "sigmoid",
     [
         Case("five scores", {"z": np.array([-2.0, -0.5, 0, 1, 3])}),
-        Case("a single number", {"z": 1.5}, question="Does your code work without an array?"),
+        Case("a single number", {"z": 1.5}, question="Here `z` is one number, not an array."),
         Case("a negative integer", {"z": -2}),
         Case("an array of integers", {"z": np.array([-3, 0, 2])}),
         Case("a table of scores", {"z": np.array([[-1.0, 0, 1], [2, -4, 0.5]])}),
@@ -15,7 +15,7 @@ exercise = Exercise(
         Case(
             "scores far from zero",
             {"z": np.array([-25.0, -12, -7, 7, 12, 25])},
-            question="Do you clip or round large scores, or their probabilities?",
+            question="Here the probabilities are very close to 0 and 1. Do you clip or round anything?",
         ),
     ],
     [
@@ -33,13 +33,14 @@ exercise = Exercise(
         Rule(
             "wrong-at-zero",
             lambda given, p: (abs(p[given["z"] == 0] - 0.5) > 1e-6).any(),
-            "A score of 0 must give exactly one half. What does your code do with it?",
+            "A score of 0 must give exactly one half, and yours does not. Work through your line "
+            "by hand with z = 0.",
         ),
         Rule(
-            "sign-flip",
+            "wrong-side",
             lambda given, p: ((p - 0.5) * given["z"] < 0).any(),
-            "A positive score must give more than one half, and a negative one less. "
-            "What is the sign in the exponent?",
+            "A positive score must give more than one half, and a negative one less. Some of "
+            "yours are on the wrong side.",
         ),
     ],
 )
@@ -51,8 +52,8 @@ def sign_flip(z):
 
 
 @exercise.slip(
-    "You get the denominator itself. Is the division missing, or the brackets around the "
-    "denominator?"
+    "Your values are the denominator of the formula. Is the division missing, or the brackets "
+    "around the denominator?"
 )
 def operator_precedence(z):
     return 1 / 1 + np.exp(-z)
@@ -66,25 +67,25 @@ def negative_branch(z):
 
 
 @exercise.slip(
-    "These are not all between 0 and 1. Do you subtract in the denominator, where the formula adds?"
+    "These are the values with a minus in the denominator, where the formula has a plus."
 )
 def minus_for_plus(z):
     return 1 / (1 - np.exp(-z))
 
 
-@exercise.slip("Is the minus in front of `exp`, where it belongs inside, in front of z?")
+@exercise.slip(
+    "These are the values with the minus in front of `exp`. Where does the formula have it?"
+)
 def minus_outside(z):
     return 1 / (1 + -np.exp(z))
 
 
-@exercise.slip(
-    "This is plain e to the power z. Is the 1 in the denominator missing, or outside the brackets?"
-)
+@exercise.slip("Your values are e to the power z. Where is the 1 of the denominator?")
 def missing_one(z):
     return 1 / (np.exp(-z))
 
 
-@exercise.slip("Is the exponential missing?")
+@exercise.slip("These are the values of the formula without its exponential.")
 def missing_exp(z):
     return 1 / (1 + -z)
 
@@ -104,14 +105,14 @@ def rough_e(z):
     return 1 / (1 + 2.718**-z)
 
 
-@exercise.slip("This is `tanh`, which runs from -1 to 1. What range should a probability have?")
+@exercise.slip(
+    "These are the values of `tanh`, which runs from -1 to 1. What range does a probability have?"
+)
 def tanh(z):
     return np.tanh(z)
 
 
-@exercise.slip(
-    "The curve is twice as steep as it should be. Is z doubled, or a half missing inside `tanh`?"
-)
+@exercise.slip("The curve is twice as steep as it should be. Where is z doubled?")
 def tanh_unhalved(z):
     return 1 / (1 + np.exp(-2 * z))
 
@@ -121,6 +122,6 @@ def derivative(z):
     return np.exp(-z) / (1 + np.exp(-z)) ** 2
 
 
-@exercise.slip("These are classes. Can you return the probabilities, before any threshold?")
+@exercise.slip("Your values are all 0 or 1. Can you return the probabilities, with their decimals?")
 def thresholded(z):
     return 1 * (z >= 0)

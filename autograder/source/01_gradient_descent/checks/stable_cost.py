@@ -11,7 +11,10 @@ from .common import (
     y_six,
 )
 
-extreme = "Do you still work out a probability, or `exp` of a large score, on the way?"
+extreme = (
+    "Here the scores are far from zero. Does your code work out a probability, or `exp` of a large "
+    "score, or limit the size of something?"
+)
 far = [[-900.0], [900], [-800], [850], [0.5]]
 first, *corners = model_cases()
 exercise = Exercise(
@@ -29,13 +32,14 @@ exercise = Exercise(
         "Look up `np.logaddexp`.",
     ],
     tolerance=COST_TOLERANCE,
+    unrounded=True,
     rules=[NEGATIVE_COST],
 )
 
 
 @exercise.slip(
-    "A probability is rounded to 0 or 1, and its logarithm blows up. Can you work from the scores"
-    " alone?"
+    "Far from zero, a probability is rounded to 0 or 1, and the logarithm of 0 is infinite. Can "
+    "you work from the scores alone?"
 )
 def textbook_formula(X, y, w, b):
     z = X @ w + b
@@ -43,15 +47,15 @@ def textbook_formula(X, y, w, b):
 
 
 @exercise.slip(
-    "`exp` of a large score overflows. Which NumPy function finds the logarithm of a sum of "
-    "exponentials safely?"
+    "Ordinary scores come out right, and large ones overflow. Which NumPy function finds the "
+    "logarithm of a sum of exponentials safely?"
 )
 def overflow(X, y, w, b):
     z = X @ w + b
     return np.mean(np.log1p(np.exp(z)) - y * z)
 
 
-@exercise.slip("Do you add y times z, where the formula subtracts it?")
+@exercise.slip("This is the cost with y times z added. Does the formula add it?")
 def term_added(X, y, w, b):
     z = X @ w + b
     return np.mean(np.logaddexp(0, z) + y * z)
@@ -63,21 +67,24 @@ def term_missing(X, y, w, b):
     return np.mean(np.logaddexp(0, z))
 
 
-@exercise.slip("Is the score negated inside the logarithm? Compare with the formula.")
+@exercise.slip("This is the cost with minus z inside the logarithm. Compare with the formula.")
 def score_negated(X, y, w, b):
     z = X @ w + b
     return np.mean(np.logaddexp(0, -z) - y * z)
 
 
 @exercise.slip(
-    "`logaddexp` exponentiates both of its arguments. Which number has 1 as its exponential?"
+    "This is the cost with e in place of the 1 inside the logarithm. `logaddexp` takes `exp` of "
+    "both its arguments: which number gives 1?"
 )
 def one_for_zero(X, y, w, b):
     z = X @ w + b
     return np.mean(np.logaddexp(1, z) - y * z)
 
 
-@exercise.slip("`logaddexp` exponentiates its arguments itself. Do you do it too?")
+@exercise.slip(
+    "This is the cost with `exp` applied twice to the score. `logaddexp` applies it once itself."
+)
 def exponentiated_twice(X, y, w, b):
     z = X @ w + b
     return np.mean(np.logaddexp(0, np.exp(z)) - y * z)
@@ -89,13 +96,16 @@ def hinge_only(X, y, w, b):
     return np.mean(np.maximum(0, z) - y * z)
 
 
-@exercise.slip("This is what b = 0 would give. Where does the bias come in?")
+@exercise.slip("This is the result for b = 0. Where does the bias come in?")
 def bias_dropped(X, y, w, b):
     z = X @ w
     return np.mean(np.logaddexp(0, z) - y * z)
 
 
-@exercise.slip("Do you put probabilities into a formula that is made for scores?")
+@exercise.slip(
+    "This is the cost with probabilities in place of z. Is the formula made for probabilities, or"
+    " for scores?"
+)
 def probabilities_for_scores(X, y, w, b):
     z = sigmoid(X @ w + b)
     return np.mean(np.logaddexp(0, z) - y * z)

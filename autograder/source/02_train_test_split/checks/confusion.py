@@ -9,7 +9,7 @@ def given(y_true: Any, y_pred: Any) -> dict[str, Any]:
     return {"y_true": np.array(y_true), "y_pred": np.array(y_pred)}
 
 
-absent = "Is your matrix 2 by 2 even when a class does not occur? Look at `labels`."
+absent = "Here one of the labels does not occur in both arrays. The matrix must still be 2 by 2."
 exercise = Exercise(
     "confusion",
     [
@@ -36,7 +36,7 @@ def wrong_transpose(y_true, y_pred):
     return confusion_matrix(y_pred, y_true, labels=[0, 1])
 
 
-@exercise.slip("Label 1 comes first in your matrix. Which label should?")
+@exercise.slip("Label 1 comes first in your matrix. Which label should come first?")
 def label_order(y_true, y_pred):
     return confusion_matrix(y_true, y_pred, labels=[1, 0])
 

@@ -8,12 +8,16 @@ given = {"X_train": X[::16, 1:5], "y_train": y[::16]}
 exercise = Exercise(
     "fit_model",
     [
-        Case("36 tumours and four features", given),
-        Case("the same, after a call on other rows", given, then=[X[1::16, 1:5], 1 - y[1::16]]),
+        Case("36 tumours and four features", given, then=[X[1::64, 1:5], 1 - y[1::64]]),
+        Case(
+            "other tumours and features",
+            {"X_train": X[3::25, :2], "y_train": y[3::25]},
+            graded=False,
+        ),
     ],
     [
         "A pipeline is a chain of steps that behaves as one model, with one `fit`.",
-        "Pass the steps as new objects, with brackets, in the order that the data meets them.",
+        "Pass the steps as new objects, as in `Step()`, in the order that the data meets them.",
         "Look up `make_pipeline`. Note that `fit` returns the model itself.",
     ],
     parts=("predict_proba(X_train)",),
@@ -23,7 +27,10 @@ exercise = Exercise(
 )
 
 
-@exercise.slip("This model was fitted on raw features. Is the scaler a step of your pipeline?")
+@exercise.slip(
+    "This is the model for features that are not scaled. Is the scaler a step of the pipeline "
+    "that you fit?"
+)
 def no_scaler(X_train, y_train):
     model = make_pipeline(LogisticRegression(tol=1e-8, max_iter=9999))
     return model.fit(X_train, y_train)
@@ -38,26 +45,27 @@ def scaler_left_behind(X_train, y_train):
     return model.fit(X_train, y_train)[-1]
 
 
-@exercise.slip("The model is too sure of itself. Did you raise `C` from its default?")
+@exercise.slip("This is the model for C = 100. The text asks for the default settings.")
 def weak_penalty(X_train, y_train):
     model = make_pipeline(StandardScaler(), LogisticRegression(C=100))
     return model.fit(X_train, y_train)
 
 
-@exercise.slip("Do you reweight the classes? The default settings are asked for.")
+@exercise.slip("This is the model with reweighted classes. The text asks for the default settings.")
 def classes_reweighted(X_train, y_train):
     model = make_pipeline(StandardScaler(), LogisticRegression(class_weight="balanced"))
     return model.fit(X_train, y_train)
 
 
-@exercise.slip("The model has no bias. Did you switch off `fit_intercept`?")
+@exercise.slip("This is the model without a bias. The text asks for the default settings.")
 def no_intercept(X_train, y_train):
     model = make_pipeline(StandardScaler(), LogisticRegression(fit_intercept=False))
     return model.fit(X_train, y_train)
 
 
 @exercise.slip(
-    "Do you use `liblinear`? It penalises the bias too, so it fits another model than the default."
+    "This is the model of the `liblinear` solver, which penalises the bias too. The text asks for"
+    " the default settings."
 )
 def other_solver(X_train, y_train):
     model = make_pipeline(StandardScaler(), LogisticRegression(solver="liblinear"))

@@ -17,10 +17,7 @@ exercise = Exercise(
 )
 
 
-@exercise.slip(
-    "You divide by all the flagged tumours, which gives a measure called precision. Do you add up"
-    " a column, or a row?"
-)
+@exercise.slip("You divide by all the flagged tumours. Which tumours does recall look at?")
 def precision(matrix):
     return matrix[0, 0] / (matrix[0, 0] + matrix[1, 0])
 
@@ -42,11 +39,21 @@ def accuracy(matrix):
     return matrix.trace() / matrix.sum()
 
 
-@exercise.slip("Do you divide by all tumours, or by the malignant ones?")
+@exercise.slip("You divide by all tumours. Which ones does recall look at?")
 def share_of_all(matrix):
     return matrix[0, 0] / matrix.sum()
 
 
-@exercise.slip("Are the brackets around the denominator missing?")
+@exercise.slip(
+    "You get 1 plus the number missed. What is worked out first, the division or the sum?"
+)
 def operator_precedence(matrix):
     return matrix[0, 0] / matrix[0, 0] + matrix[0, 1]
+
+
+@exercise.slip(
+    "This is the share of malignant tumours that were missed. Which entry counts those that were "
+    "caught?"
+)
+def miss_rate(matrix):
+    return matrix[0, 1] / matrix[0].sum()

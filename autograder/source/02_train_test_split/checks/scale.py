@@ -19,7 +19,7 @@ exercise = Exercise(
         Case(
             "integers, and a single test row",
             given([[1, 5, -2], [3, 9, 0], [8, 6, 7]], [[2, 2, 2]]),
-            question="Does your code assume decimals, two features, or several test rows?",
+            question="Here the values are integers, there are three features, and one test row.",
         ),
     ],
     [
@@ -42,8 +42,8 @@ def fitted_on_all(X_train, X_test):
 
 
 @exercise.slip(
-    "The test rows are scaled by their own mean and spread. Do you fit a second time, perhaps "
-    "with `fit_transform`?"
+    "The test rows are scaled by their own mean and spread. Which rows may the scaler learn from,"
+    " and how often?"
 )
 def refitted_on_test(X_train, X_test):
     scaler = StandardScaler().fit(X_train)
@@ -56,13 +56,13 @@ def fitted_on_test(X_train, X_test):
     return scaler.transform(X_train), scaler.transform(X_test)
 
 
-@exercise.slip("The test rows come back as they were. Do you transform them too?")
+@exercise.slip("The test rows come back as they were. Do you return the scaled ones?")
 def test_unscaled(X_train, X_test):
     scaler = StandardScaler().fit(X_train)
     return scaler.transform(X_train), X_test
 
 
-@exercise.slip("Both sets come back as they were. `transform` returns a new array: do you keep it?")
+@exercise.slip("Both sets come back as they were. Do you return the scaled arrays?")
 def unscaled(X_train, X_test):
     scaler = StandardScaler().fit(X_train)
     return (X_train), (X_test)
@@ -80,7 +80,10 @@ def not_centred(X_train, X_test):
     return scaler.transform(X_train), scaler.transform(X_test)
 
 
-@exercise.slip("Do you use `ddof=1`? `StandardScaler` divides by m, not by m - 1.")
+@exercise.slip(
+    "Your spread is a little too large, as it is with `ddof=1`. `StandardScaler` divides by m, "
+    "not by m - 1."
+)
 def sample_deviation(X_train, X_test):
     scaler = StandardScaler().fit(X_train)
     scaler.scale_ = X_train.std(axis=0, ddof=1)

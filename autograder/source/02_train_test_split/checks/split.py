@@ -18,7 +18,8 @@ exercise = Exercise(
         Case(
             "101 rows and another seed",
             {**rows(101), "seed": 0},
-            question="Do you pass `seed` on as it is, and give the test size as the fraction 0.3?",
+            question="Here `seed` is 0, and 30% of the rows is not a whole number. Do you pass on `seed` "
+            "as it is, and the test size as a fraction?",
         ),
     ],
     [
@@ -52,7 +53,9 @@ def sizes_swapped(X, y, seed=1):
     return X_train, X_test, y_train, y_test
 
 
-@exercise.slip("A quarter of the rows is held back, which is the default. Do you set `test_size`?")
+@exercise.slip(
+    "A quarter of the rows is held back, which is the default. Which share does the text ask for?"
+)
 def default_size(X, y, seed=1):
     X_train, X_test, y_train, y_test = train_test_split(X, y, random_state=seed, stratify=y)
     return X_train, X_test, y_train, y_test
@@ -66,7 +69,9 @@ def fifth_held_back(X, y, seed=1):
     return X_train, X_test, y_train, y_test
 
 
-@exercise.slip("Every seed gives the split of seed 1. Do you pass `seed` on?")
+@exercise.slip(
+    "This is the split of seed 1, though `seed` is 0 here. Do you pass `seed` on as it is?"
+)
 def seed_fixed(X, y, seed=1):
     X_train, X_test, y_train, y_test = train_test_split(
         X, y, test_size=0.3, random_state=1, stratify=y

@@ -38,19 +38,26 @@ def training_accuracy(X_train, y_train, X_test, y_test):
     return model.score(X_train, y_train)
 
 
-@exercise.slip("The model is fitted on the test rows. Which rows may it learn from?")
+@exercise.slip(
+    "This is the accuracy of a model that is fitted on the test rows. Which rows may it learn from?"
+)
 def fitted_on_test(X_train, y_train, X_test, y_test):
     model = fit_model(X_test, y_test)
     return model.score(X_test, y_test)
 
 
-@exercise.slip("The model has seen the test rows too. Which rows may it learn from?")
+@exercise.slip(
+    "This is the accuracy of a model that has seen the test rows too. Which rows may it learn from?"
+)
 def fitted_on_all(X_train, y_train, X_test, y_test):
     model = fit_model(np.r_[X_train, X_test], np.r_[y_train, y_test])
     return model.score(X_test, y_test)
 
 
-@exercise.slip("Do the training and test rows have each other's jobs?")
+@exercise.slip(
+    "This is the accuracy with the two sets in each other's place. Which one trains, and which "
+    "one judges?"
+)
 def sets_swapped(X_train, y_train, X_test, y_test):
     model = fit_model(X_test, y_test)
     return model.score(X_train, y_train)
@@ -63,15 +70,18 @@ def count(X_train, y_train, X_test, y_test):
 
 
 @exercise.slip(
-    "The test rows are scaled by their own mean and spread. Can the fitted pipeline take them as "
-    "they are?"
+    "This is the accuracy when the test rows are scaled by their own mean and spread. Can the "
+    "fitted pipeline take them as they are?"
 )
 def scaler_refitted(X_train, y_train, X_test, y_test):
     model = fit_model(X_train, y_train)
     return model[-1].score(StandardScaler().fit_transform(X_test), y_test)
 
 
-@exercise.slip("Do you scale the test rows yourself? The pipeline does that already.")
+@exercise.slip(
+    "This is the accuracy when the model gets test rows that are scaled already. Your pipeline "
+    "does the scaling itself."
+)
 def scaled_twice(X_train, y_train, X_test, y_test):
     model = fit_model(X_train, y_train)
     return model.score(model[0].transform(X_test), y_test)

@@ -5,7 +5,7 @@ import numpy as np
 from labkit import Case, Exercise, Rule
 
 y = np.array([1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1])
-p = np.array([0.05, 0.93, 0.41, 0.55, 0.78, 0.12, 0.27, 0.66, 0.99, 0.02, 0.34, 0.85, 0.38])
+p = np.array([512, 9317, 4138, 5521, 7843, 1226, 2719, 6634, 9912, 217, 3427, 8536, 3815]) / 10_007
 
 
 def given(target: float, y: Any = y, p: Any = p) -> dict[str, Any]:
@@ -19,32 +19,42 @@ exercise = Exercise(
         Case(
             "a target that is met exactly",
             given(0.75),
-            question="Six of eight is exactly 0.75. Does your code count that as reaching it?",
+            question="Here six of the eight malignant tumours give a recall of exactly 0.75.",
         ),
-        Case("a target of 1", given(1.0), question="Is a tumour at the threshold flagged?"),
-        Case("a low target", given(0.1), question="Can the highest probability be the answer?"),
+        Case("a target of 1", given(1.0), question="Here every malignant tumour must be flagged."),
+        Case("a low target", given(0.1), question="Here one malignant tumour is enough."),
+        Case(
+            "a target of 0.3",
+            given(0.3),
+            question="Here the answer lies in the middle of a run of malignant tumours. Does your "
+            "code try each of them? (`roc_curve` leaves such thresholds out by default.)",
+        ),
         Case(
             "tumours that share a probability",
-            given(0.5, [0, 0, 1, 0, 0, 0], [0.71234, 0.2, 0.8, 0.71234, 0.71234, 0.4]),
-            question="Does each tumour count, even if two are tied? Is the result unrounded?",
+            given(0.5, [0, 0, 1, 0, 0, 0, 1], [0.71234, 0.2, 0.8, 0.71234, 0.71234, 0.4, 0.71234]),
+            question="Here several tumours have the same probability. Does each of them count?",
         ),
     ],
     [
-        "Recall changes only where the threshold passes a malignant tumour's probability.",
-        "So try those probabilities, from high to low, and stop at the first that is enough.",
-        "A mask such as `values[y == 0]` picks rows. Look up `sorted` and its `reverse`.",
+        "Start with one threshold. Which tumours does it flag, and what share of the malignant ones "
+        "is that? A mask such as `values[y == 0]` picks rows.",
+        "Look at the table that you filled in. Between which thresholds does recall stay the same, "
+        "and where does it jump?",
+        "If several thresholds reach the target, the order in which you meet them matters. Does "
+        "yours return the highest, even when the rows come in any order?",
     ],
     rules=[
         Rule(
             "not-a-candidate",
             lambda given, t: t not in given["p_malignant"][given["y"] == 0],
-            "This is not the probability of any malignant tumour. Which values do you try?",
+            "Your result is not the probability of any malignant tumour, and recall changes only at "
+            "those. Which values do you try?",
         )
     ],
 )
 
 
-@exercise.slip("This threshold is for the benign tumours. Which label is malignant here?")
+@exercise.slip("This is the threshold for the benign tumours. Which label is malignant here?")
 def wrong_class(y, p_malignant, target):
     candidates = p_malignant[y == 1]
     for candidate in sorted(candidates, reverse=True):
@@ -52,7 +62,9 @@ def wrong_class(y, p_malignant, target):
             return candidate
 
 
-@exercise.slip("This flags the target share of all tumours. Which ones does recall count?")
+@exercise.slip(
+    "This threshold flags the target share of all tumours. Which ones does recall count?"
+)
 def all_tumours(y, p_malignant, target):
     candidates = p_malignant
     for candidate in sorted(candidates, reverse=True):
@@ -60,7 +72,9 @@ def all_tumours(y, p_malignant, target):
             return candidate
 
 
-@exercise.slip("You count the flagged share of all tumours. Which ones does recall count?")
+@exercise.slip(
+    "This threshold flags the target share of all tumours. Which ones does recall count?"
+)
 def others_counted(y, p_malignant, target):
     candidates = p_malignant[y == 0]
     for candidate in sorted(candidates, reverse=True):
@@ -69,8 +83,8 @@ def others_counted(y, p_malignant, target):
 
 
 @exercise.slip(
-    "You count the malignant tumours below the threshold. Does a flagged tumour get label 0, or "
-    "label 1?"
+    "This is the result when the malignant tumours below the threshold count as caught. Which "
+    "side is flagged? If you make labels from a comparison, True is 1, which means benign."
 )
 def flag_is_benign(y, p_malignant, target):
     candidates = p_malignant[y == 0]
@@ -80,7 +94,8 @@ def flag_is_benign(y, p_malignant, target):
 
 
 @exercise.slip(
-    "This is the lowest candidate, which always catches everything. Do you search from high to low?"
+    "You always get the lowest probability of a malignant tumour, whatever the target. Several "
+    "thresholds reach the target: which of them do you keep?"
 )
 def lowest_first(y, p_malignant, target):
     candidates = p_malignant[y == 0]
@@ -89,7 +104,10 @@ def lowest_first(y, p_malignant, target):
             return candidate
 
 
-@exercise.slip('A recall that equals the target is refused. Is "at least" `>` or `>=`?')
+@exercise.slip(
+    "Your threshold is one tumour too low when the recall equals the target exactly. Is that "
+    'enough for "at least"?'
+)
 def strictly_above_target(y, p_malignant, target):
     candidates = p_malignant[y == 0]
     for candidate in sorted(candidates, reverse=True):
@@ -97,7 +115,10 @@ def strictly_above_target(y, p_malignant, target):
             return candidate
 
 
-@exercise.slip('A tumour exactly at the threshold is not flagged. Is "at least" `>` or `>=`?')
+@exercise.slip(
+    "Your threshold is always one malignant tumour too low. Does the tumour exactly at the "
+    "threshold count as caught?"
+)
 def strictly_above_threshold(y, p_malignant, target):
     candidates = p_malignant[y == 0]
     for candidate in sorted(candidates, reverse=True):
@@ -106,7 +127,8 @@ def strictly_above_threshold(y, p_malignant, target):
 
 
 @exercise.slip(
-    "The recall falls just short of the target. Do you round the number to catch down, or up?"
+    "Your threshold is one malignant tumour too high, unless the target is met exactly. If 6.4 "
+    "tumours must be caught, how many is that?"
 )
 def rounded_down(y, p_malignant, target):
     candidates = p_malignant[y == 0]
@@ -135,10 +157,32 @@ def returns_recall(y, p_malignant, target):
 
 
 @exercise.slip(
-    "You always get the highest candidate. Is a tumour flagged above the threshold, or below?"
+    "You always get the highest probability of a malignant tumour, whatever the target. Print the"
+    " recall that your code finds there: is it one eighth?"
 )
 def flags_below(y, p_malignant, target):
     candidates = p_malignant[y == 0]
     for candidate in sorted(candidates, reverse=True):
         if np.mean(candidates <= candidate) >= target:
+            return candidate
+
+
+@exercise.slip(
+    "This is the first malignant tumour in the list that reaches the target. In which order do "
+    "you try the thresholds?"
+)
+def unsorted(y, p_malignant, target):
+    candidates = p_malignant[y == 0]
+    for candidate in candidates:
+        if np.mean(candidates >= candidate) >= target:
+            return candidate
+
+
+@exercise.slip(
+    "This is the first tumour in the list that reaches the target. In which order do you try the "
+    "thresholds?"
+)
+def all_unsorted(y, p_malignant, target):
+    for candidate in p_malignant:
+        if np.mean(p_malignant[y == 0] >= candidate) >= target:
             return candidate

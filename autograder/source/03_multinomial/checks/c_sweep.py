@@ -4,15 +4,24 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from labkit import Case, Exercise
 
-from .common import X, petals, y
+from .common import OTHER_SIZES, X, petals, y
 
 flowers = np.c_[petals, X[:, 1] - 3]
 # Classes of unequal size, so that at tiny C the vote is not a near tie.
 train, test = np.r_[0:50:4, 50:100:3, 100:150:2], np.r_[17:150:3]
 given = {"X_train": flowers[train], "y_train": y[train], "X_test": flowers[test], "y_test": y[test]}
+fewer = {
+    "X_train": petals[::13],
+    "y_train": y[::13],
+    "X_test": petals[60:120:10],
+    "y_test": y[60:120:10],
+}
 exercise = Exercise(
     "c_sweep",
-    [Case("100 flowers with three features", given)],
+    [
+        Case("100 flowers with three features", given),
+        Case("18 flowers with two features", fewer, question=OTHER_SIZES, graded=False),
+    ],
     [
         "Make the eleven values first. Then, for each: fit, note the weights, note the accuracy.",
         "`model.estimators_` holds one model a class, and each has a `coef_` of shape (1, n).",
@@ -20,6 +29,7 @@ exercise = Exercise(
     ],
     parts=("Cs", "weights", "accuracies"),
     part_tolerances={"Cs": 1e-10, "weights": 5e-4},
+    unrounded=True,
 )
 
 
@@ -79,8 +89,7 @@ def exponents(X_train, y_train, X_test, y_test):
 
 
 @exercise.slip(
-    "The weights shrink as C grows. Do you pass 1 / C? scikit-learn's `C` is the inverse strength"
-    " already."
+    "These are the weights for 1 / C, so they shrink as C grows. Can you pass `C` as it is?"
 )
 def inverse_c(X_train, y_train, X_test, y_test):
     Cs = np.logspace(-5, 5, 11)
@@ -150,7 +159,10 @@ def training_accuracy(X_train, y_train, X_test, y_test):
     return Cs, np.array(weights), np.array(accuracies)
 
 
-@exercise.slip("The models are fitted on the test rows. Which rows may they learn from?")
+@exercise.slip(
+    "These are the weights of models that are fitted on the test rows. Which rows may they learn "
+    "from?"
+)
 def fitted_on_test(X_train, y_train, X_test, y_test):
     Cs = np.logspace(-5, 5, 11)
     weights, accuracies = [], []
@@ -172,7 +184,10 @@ def multinomial(X_train, y_train, X_test, y_test):
     return Cs, np.array(weights), np.array(accuracies)
 
 
-@exercise.slip("Close, but the solver stopped early. Do you use your `fit_ovr`, with its `tol`?")
+@exercise.slip(
+    "Close, but the solver stopped early, as it does with the default `tol`. Do you use your "
+    "`fit_ovr`?"
+)
 def default_tolerance(X_train, y_train, X_test, y_test):
     Cs = np.logspace(-5, 5, 11)
     weights, accuracies = [], []
@@ -183,7 +198,7 @@ def default_tolerance(X_train, y_train, X_test, y_test):
     return Cs, np.array(weights), np.array(accuracies)
 
 
-@exercise.slip("Only the first C is tried. Is `return` inside the loop?")
+@exercise.slip("Only the first C has results. Does your function `return` before the loop is done?")
 def return_in_loop(X_train, y_train, X_test, y_test):
     Cs = np.logspace(-5, 5, 11)
     weights, accuracies = [], []

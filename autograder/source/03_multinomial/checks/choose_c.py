@@ -4,11 +4,17 @@ from sklearn.model_selection import KFold
 
 from labkit import Case, Exercise, Rule, datasets
 
+from .common import OTHER_SIZES
+
 X, y, _ = datasets.breast_cancer()
 given = {"X_train": X[::9, :6], "y_train": y[::9], "Cs": np.array([100, 0.01, 3, 0.2])}
+fewer = {"X_train": X[2::15, 8:11], "y_train": y[2::15], "Cs": np.array([0.003, 2])}
 exercise = Exercise(
     "choose_c",
-    [Case("64 tumours and four values of C", given)],
+    [
+        Case("64 tumours and four values of C", given),
+        Case("38 tumours and two values of C", fewer, question=OTHER_SIZES, graded=False),
+    ],
     [
         "Each C needs one number: its log loss, averaged over the five folds.",
         "Hand the unfitted pipeline to `cross_val_score`, which does all the fitting.",
@@ -17,6 +23,7 @@ exercise = Exercise(
     parts=("best_C", "losses"),
     # Any solver that has converged is right.
     part_tolerances={"losses": 2e-3},
+    unrounded=True,
     rules=[
         Rule(
             "not-the-lowest",
@@ -28,7 +35,7 @@ exercise = Exercise(
 
 
 @exercise.slip(
-    "The losses are right, but you pick the worst C. Is a lower loss better, or a higher one?"
+    "`best_C` is the value with the highest loss. Is a lower loss better, or a higher one?"
 )
 def highest_loss(X_train, y_train, Cs):
     losses = []
@@ -82,7 +89,7 @@ def best_loss(X_train, y_train, Cs):
     return np.min(losses), np.array(losses)
 
 
-@exercise.slip("`best_C` is the last value that you tried. Which one had the lowest loss?")
+@exercise.slip("`best_C` is the last value in `Cs`. Which one has the lowest loss?")
 def last_c(X_train, y_train, Cs):
     losses = []
     for C in Cs:
@@ -150,7 +157,7 @@ def training_loss(X_train, y_train, Cs):
 
 
 @exercise.slip(
-    "These folds are not stratified. Do you pass your own `KFold`, where `cv=5` is asked for?"
+    "These are the losses for folds that are not stratified. What does the text give for `cv`?"
 )
 def plain_folds(X_train, y_train, Cs):
     losses = []

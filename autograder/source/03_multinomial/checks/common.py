@@ -1,28 +1,36 @@
 """What several of this notebook's checks share."""
 
-from typing import Any
+import numpy as np
 
 from labkit import Case, Exercise, datasets
 from labkit.datasets import Array
 
 X, y, _ = datasets.iris()
 petals = (X[:, 2:] - [3.5, 1]) / [1.5, 1]
+OTHER_SIZES = "Here the sizes are different. Does your code take them all from its arguments?"
 
 
-def fitting_exercise(
-    name: str, X: Array, y: Array, slow: dict[str, Any], hints: list[str]
-) -> Exercise:
-    other = {"X": X[20::3], "y": y[20::3], "C": 0.1}
+def fitting_exercise(name: str, slow: Array, hints: list[str]) -> Exercise:
+    """On the rows of `slow`, the solver needs well over its default of 100 steps."""
     return Exercise(
         name,
         [
-            Case("70 flowers", {"X": X[10::2], "y": y[10::2]}),
-            Case("other flowers and C = 0.1", other),
-            Case("the same, after a call on other rows", other, then=[X[::9], 2 - y[::9], 0.1]),
             Case(
-                "unscaled features, on which the solver needs many steps",
-                {**slow, "C": 1000},
-                question="Do you set both `tol` and `max_iter` as the text says?",
+                "20 flowers",
+                {"X": petals[10::7], "y": y[10::7]},
+                then=[np.eye(3, 2), y[::50], 1],
+            ),
+            Case(
+                "unscaled features and C = 1000",
+                {"X": slow, "y": np.arange(len(slow)) % 3, "C": 1000},
+                question="Here `C` is not the default, and the solver needs many steps. Are all "
+                "three settings as the text says?",
+            ),
+            Case(
+                "other labels and C = 0.1",
+                {"X": petals[20::9], "y": 3 * y[20::9] + 2, "C": 0.1},
+                question="Here the labels are 2, 5 and 8, and `C` is less than 1.",
+                graded=False,
             ),
         ],
         hints,

@@ -1,13 +1,11 @@
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
-from .common import X, fitting_exercise, petals, y
+from .common import X, fitting_exercise
 
 exercise = fitting_exercise(
     "fit_multinomial",
-    petals,
-    y,
-    {"X": X[10::3], "y": y[10::3]},
+    X[::10],
     [
         "This is simpler than `fit_ovr`: there is nothing to wrap.",
         "Given three classes, `LogisticRegression` is multinomial without being asked.",
@@ -20,12 +18,15 @@ def one_vs_rest(X, y, C=100):
     return OneVsRestClassifier(LogisticRegression(C=C, tol=1e-10, max_iter=10_000)).fit(X, y)
 
 
-@exercise.slip("Close, but the solver stopped early. Do you set `tol` as the text says?")
+@exercise.slip(
+    "Close, but the solver stopped early, as it does with the default `tol`. Do you set `tol` and"
+    " `max_iter` as the text says?"
+)
 def default_tolerance(X, y, C=100):
     return LogisticRegression(C=C, max_iter=10_000).fit(X, y)
 
 
-@exercise.slip("This is the model at C = 100, whatever it is given. Do you pass `C` on?")
+@exercise.slip("This is the model for C = 100, though `C` is 1000 here. Do you pass `C` on?")
 def fixed_c(X, y, C=100):
     return LogisticRegression(C=100, tol=1e-10, max_iter=10_000).fit(X, y)
 
@@ -43,20 +44,20 @@ def inverse_c(X, y, C=100):
     return LogisticRegression(C=1 / C, tol=1e-10, max_iter=10_000).fit(X, y)
 
 
-@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+@exercise.slip("This is the model for standardised features. The text asks for `X` as it is.")
 def fitted_on_scaled(X, y, C=100):
     return LogisticRegression(C=C, tol=1e-10, max_iter=10_000).fit(
         StandardScaler().fit_transform(X), y
     )
 
 
-@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+@exercise.slip("This is the model for standardised features. The text asks for `X` as it is.")
 def scaled_again(X, y, C=100):
     return make_pipeline(StandardScaler(), LogisticRegression(C=C, tol=1e-10, max_iter=10_000)).fit(
         X, y
     )
 
 
-@exercise.slip("Do you reweight the classes? The text does not ask for that.")
+@exercise.slip("This is the model with reweighted classes. The text does not ask for that.")
 def classes_reweighted(X, y, C=100):
     return LogisticRegression(C=C, class_weight="balanced", tol=1e-10, max_iter=10_000).fit(X, y)

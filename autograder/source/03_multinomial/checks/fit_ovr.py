@@ -1,17 +1,13 @@
-import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 
 from labkit import datasets
 
-from .common import fitting_exercise, petals, y
+from .common import fitting_exercise
 
-jumbled = {"X": datasets.breast_cancer().X[:60, [0, 1, 2, 5, 8]], "y": np.arange(60) % 3}
 exercise = fitting_exercise(
     "fit_ovr",
-    petals,
-    y,
-    jumbled,
+    datasets.breast_cancer().X[48:60, [0, 1, 2, 5, 8]],
     [
         "One model goes inside another: the outer one makes a copy of it for each class.",
         "`C`, `tol` and `max_iter` are settings of the inner one. Call `fit` on the outer one.",
@@ -25,13 +21,16 @@ def multinomial(X, y, C=100):
     return model.fit(X, y)
 
 
-@exercise.slip("Close, but the solver stopped early. Do you set `tol` as the text says?")
+@exercise.slip(
+    "Close, but the solver stopped early, as it does with the default `tol`. Do you set `tol` and"
+    " `max_iter` as the text says?"
+)
 def default_tolerance(X, y, C=100):
     model = OneVsRestClassifier(LogisticRegression(C=C, max_iter=10_000))
     return model.fit(X, y)
 
 
-@exercise.slip("This is the model at C = 100, whatever it is given. Do you pass `C` on?")
+@exercise.slip("This is the model for C = 100, though `C` is 1000 here. Do you pass `C` on?")
 def fixed_c(X, y, C=100):
     model = OneVsRestClassifier(LogisticRegression(C=100, tol=1e-10, max_iter=10_000))
     return model.fit(X, y)
@@ -52,13 +51,13 @@ def inverse_c(X, y, C=100):
     return model.fit(X, y)
 
 
-@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+@exercise.slip("This is the model for standardised features. The text asks for `X` as it is.")
 def fitted_on_scaled(X, y, C=100):
     model = OneVsRestClassifier(LogisticRegression(C=C, tol=1e-10, max_iter=10_000))
     return model.fit(StandardScaler().fit_transform(X), y)
 
 
-@exercise.slip("Do you reweight the classes? The text does not ask for that.")
+@exercise.slip("This is the model with reweighted classes. The text does not ask for that.")
 def classes_reweighted(X, y, C=100):
     model = OneVsRestClassifier(
         LogisticRegression(C=C, class_weight="balanced", tol=1e-10, max_iter=10_000)
@@ -66,7 +65,7 @@ def classes_reweighted(X, y, C=100):
     return model.fit(X, y)
 
 
-@exercise.slip("Do you standardise the features? Fit on `X` as it is.")
+@exercise.slip("This is the model for standardised features. The text asks for `X` as it is.")
 def scaled_again(X, y, C=100):
     model = OneVsRestClassifier(LogisticRegression(C=C, tol=1e-10, max_iter=10_000))
     return make_pipeline(StandardScaler(), model).fit(X, y)

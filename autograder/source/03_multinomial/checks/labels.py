@@ -12,7 +12,7 @@ exercise = Exercise(
         Case(
             "classes that are not 0, 1, 2",
             {"P": more, "classes": np.array([7, 3, 9])},
-            question="Do you look up the best column's label in `classes`, as it is given?",
+            question="Here the labels in `classes` are not the positions of the columns, and not sorted.",
         ),
         Case(
             "one row of two classes",
@@ -51,7 +51,14 @@ def highest_probability(P, classes):
 
 
 @exercise.slip(
-    "Do you look for a probability of 0.5 or more? With three classes the winner may have less."
+    "A row goes wrong when no class in it has more than 0.5. Must the winner have that much?"
 )
 def needs_majority(P, classes):
     return classes[np.argmax(P > 0.5, axis=1)]
+
+
+@exercise.slip(
+    "These are the positions of the best row in each column. Which `axis` runs along a row?"
+)
+def positions_along_columns(P, classes):
+    return np.argmax(P, axis=0)

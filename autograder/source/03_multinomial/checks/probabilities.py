@@ -32,7 +32,8 @@ exercise = Exercise(
         Case(
             "a one-vs-rest model",
             {"model": one_vs_rest, "X": petals[::15]},
-            question="Do you work the probabilities out yourself? Each model has its own way.",
+            question="Here the model is of another kind, with its own way to find probabilities. Can you "
+            "ask the model for them?",
         ),
     ],
     [

@@ -9,17 +9,18 @@ exercise = Exercise(
         Case(
             "a square table",
             {"Z": np.array([[2.0, 0, -1], [0, 0, 4], [1, -3, 1.5]])},
-            question="Does each row get its own sum? Look at `keepdims`.",
+            question="Here the table is square, so NumPy cannot tell a row of sums from a column.",
         ),
         Case(
             "one row of integers",
             {"Z": np.array([[1, 0, -2, 3]])},
-            question="Does your code assume three classes, several rows, or decimals?",
+            question="Here there is one row, of four integers.",
         ),
         Case(
             "scores of ±1000",
             {"Z": np.array([[1000.0, 1001, 0], [-1000, -1002, -1001], [1000, -1000, -999]])},
-            question="Do you subtract each row's own largest score before `exp`?",
+            question="Here `exp` of a score is too large or too small for a computer, and the rows are "
+            "far apart. What can you subtract before `exp`?",
         ),
     ],
     [
@@ -31,7 +32,7 @@ exercise = Exercise(
         Rule(
             "not-normalised",
             lambda _, P: not np.allclose(P.sum(axis=1), 1),
-            "The rows do not add up to 1. Is each divided by the sum of its own exponentials?",
+            "Your rows do not add up to 1. Is each divided by the sum of its own exponentials?",
         )
     ],
 )
@@ -52,7 +53,8 @@ def sum_over_columns(Z):
 
 
 @exercise.slip(
-    "Do you subtract each column's maximum? Only a shift shared by the whole row cancels."
+    "These are the values when each column's maximum is subtracted. Only a number that the whole "
+    "row shares cancels."
 )
 def max_over_columns(Z):
     shifted = Z - Z.max(axis=0, keepdims=True)
@@ -74,7 +76,10 @@ def whole_table_sum(Z):
     return powers / powers.sum()
 
 
-@exercise.slip("`exp` overflows on large scores. What can you subtract from each row first?")
+@exercise.slip(
+    "Ordinary scores come out right, and scores of 1000 give `nan`. What can you subtract from "
+    "each row before `exp`?"
+)
 def overflow(Z):
     shifted = Z
     powers = np.exp(shifted)
@@ -97,7 +102,7 @@ def not_normalised(Z):
     return powers
 
 
-@exercise.slip("Is the exponential missing?")
+@exercise.slip("These are the values of the formula without its exponential.")
 def missing_exp(Z):
     shifted = Z - Z.max(axis=1, keepdims=True)
     powers = shifted
@@ -111,7 +116,9 @@ def sign_flip(Z):
     return powers / powers.sum(axis=1, keepdims=True)
 
 
-@exercise.slip("Are the scores shifted in the numerator, but not in the denominator?")
+@exercise.slip(
+    "These are the values when the scores are shifted above the fraction line, and not below it."
+)
 def shifted_numerator_only(Z):
     shifted = Z - Z.max(axis=1, keepdims=True)
     powers = np.exp(shifted)

@@ -11,14 +11,14 @@ from labkit.checking.probing.variants import Surroundings, variants
 
 # These mend what is written, so the place is the slip's own.
 CORRECTIONS = (
-    *("indent", "update", "in-place", "unsaved", "axis", "comparison", "sign", "call", "by-name"),
-    *("order", "function", "name", "operator", "fixed", "number", "setting", "brackets"),
-    *("sequence", "integers"),
+    *("needless", "indent", "update", "in-place", "unsaved", "integers", "axis", "comparison"),
+    *("sign", "call", "by-name", "order", "function", "name", "operator", "fixed", "number"),
+    *("setting", "unlisted", "brackets", "sequence"),
 )
 # These take away or add something, which can often be done at several places.
 _OTHERS = (
-    *("extra", "shape", "position", "direction", "one-off", "list", "unsorted", "other-name"),
-    "missing",
+    *("extra", "list", "shape", "position", "direction", "one-off", "unsorted", "array"),
+    *("other-name", "missing"),
 )
 _RANKS = {kind: rank for rank, kind in enumerate(CORRECTIONS + _OTHERS)}
 
@@ -116,7 +116,10 @@ def _rewritten(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
         case ast.Expr(value):
             for name in dict.fromkeys(n.id for n in ast.walk(value) if isinstance(n, ast.Name)):
                 yield "unsaved", parsed(f"{name} = {ast.unparse(value)}")
-    if isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.If | ast.Break):
+    # Many edits can switch off an `if`. Taking it away says best what is wrong, so it comes first.
+    if isinstance(statement, ast.If) and not statement.orelse:
+        yield "needless", ast.Pass()
+    elif isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Break):
         yield "extra", ast.Pass()
 
 
@@ -131,7 +134,7 @@ def _of_expressions(
             is_small = isinstance(
                 node, ast.Name | ast.Constant | ast.UnaryOp | ast.Tuple | ast.Slice
             )
-            own = node if isinstance(node, ast.expr) and not is_small else place
+            own = node if isinstance(node, ast.expr) and not is_small and field != "func" else place
             is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             if isinstance(node, ast.expr) and is_read and not _is_guard(node):
                 for kind, code in variants(node, around):

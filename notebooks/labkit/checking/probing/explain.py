@@ -18,7 +18,7 @@ from labkit.checking.probing.search import find_edit
 from labkit.checking.probing.settings import other_settings
 from labkit.checking.probing.watch import Watch
 from labkit.checking.relations import factors, is_factor
-from labkit.checking.sentence import Sentence, listed, say
+from labkit.checking.sentence import Sentence, say
 from labkit.checking.slips import known_slip
 from labkit.checking.verdict import Verdict
 
@@ -28,12 +28,20 @@ def explain(verdict: Verdict, exercises: Sequence[str]) -> list[Sentence]:
     if not trials or not first:
         return [verdict.diagnosis] if verdict.diagnosis else []
     with quietly():
-        if _is_unrepeatable(trials, first):
+        exact = diagnose.exact_match(trials, first)
+        if not exact and _is_unrepeatable(trials, first):
             return [unrepeatable(trials.function)]
-        program = Program.of(trials.function, exercises)
+        # A match names the slip. To find its line too is not worth fitting models again.
+        is_enough = exact and first.got and "sklearn" in packages_used(trials.function)
+        program = None if is_enough else Program.of(trials.function, exercises)
         watch = Watch(program, first) if program else None
-        said = _of_exception if first.attempt.failure else _of_result
-        return [sentence for sentence in said(trials, first, watch, exercises) if sentence]
+        if first.attempt.failure:
+            said = _of_exception(trials, first, watch, exercises)
+        elif exact and first.got:
+            said = _of_match(exact, first, watch, exercises)
+        else:
+            said = _of_result(exact, trials, first, watch, exercises)
+        return [sentence for sentence in said if sentence]
 
 
 def _of_exception(
@@ -49,40 +57,46 @@ def _of_exception(
     yield special or meaning(failure) or _new_in(trials, first)
     yield diagnose.notebook_variable(trials)
     if watch and failure.kind != "NameError":
+        yield observations.unused(watch.program)
         yield observations.column_meets_row(watch)
         yield from find_edit(watch, exercises, corrections_only=False)
 
 
-def _of_result(
-    trials: Trials, first: Trial, watch: Watch | None, exercises: Sequence[str]
+def _of_match(
+    exact: Sentence, first: Trial, watch: Watch | None, exercises: Sequence[str]
 ) -> Iterator[Sentence | None]:
-    exact = diagnose.exact_match(trials, first)
-    spoilt = observations.spoilt(watch) if watch else None
-    if exact and first.got:
-        yield _ratio(first) if is_factor(exact) else None
-        yield from (exact, spoilt)
-        # The match names the slip. Where no model is fitted, it is cheap to find the line too.
-        if watch and "sklearn" not in packages_used(trials.function):
-            yield from find_edit(watch, exercises, corrections_only=True)
-        yield diagnose.changed_argument(first) if first.wrong_parts else None
-        return
+    yield _ratio(first) if is_factor(exact) and exact.key != "sign-flip" else None
+    yield exact
+    if watch:
+        yield observations.spoilt(watch)
+        yield from find_edit(watch, exercises, corrections_only=True)
+    yield diagnose.changed_argument(first) if first.wrong_parts else None
 
+
+def _of_result(
+    unreadable: Sentence | None,
+    trials: Trials,
+    first: Trial,
+    watch: Watch | None,
+    exercises: Sequence[str],
+) -> Iterator[Sentence | None]:
+    spoilt = observations.spoilt(watch) if watch else None
     # These need the code as it was written, so they come before the search.
     seen = [sentence for sentence in _observed(trials, first, watch) if sentence]
     edit = find_edit(watch, exercises, corrections_only=False) if watch else []
-    yield from (exact, spoilt)
+    yield from (unreadable, spoilt)
     yield from edit
     is_proved = bool(edit) and edit[0].key in ("one-edit", "two-edits")
     if not is_proved:
         yield from seen
-    if edit or not (seen or exact):
+    if edit or not (seen or unreadable):
         yield diagnose.special_case(trials, first)
     symptom = diagnose.symptom(first)
     if symptom and symptom.key == "other-shape":
         yield _shapes(first)
     elif symptom and not spoilt and not seen:
         yield symptom
-    elif not (edit or seen or exact or spoilt or diagnose.special_case(trials, first)):
+    elif not (edit or seen or unreadable or spoilt or diagnose.special_case(trials, first)):
         yield _new_in(trials, first) or _departure(first)
 
 
@@ -94,10 +108,10 @@ def _observed(trials: Trials, first: Trial, watch: Watch | None) -> Iterator[Sen
     yield diagnose.notebook_variable(trials)
     yield diagnose.changed_argument(first)
     yield _integers(trials, first)
+    yield say("unconverged") if first.attempt.unconverged else None
     if not watch:
         return
-    if unused := observations.unused_arguments(watch.program):
-        yield say("unused-argument", listed(unused))
+    yield observations.unused(watch.program)
     yield observations.column_meets_row(watch)
     if trials.exercise.settings:
         yield from other_settings(Watch(watch.program, trials.trial(0)) if first.number else watch)

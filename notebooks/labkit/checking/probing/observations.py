@@ -54,6 +54,11 @@ def column_meets_row(watch: Watch) -> Sentence | None:
     return None
 
 
+def unused(program: Program) -> Sentence | None:
+    names = unused_arguments(program)
+    return say("unused-argument", listed(names)) if names else None
+
+
 def unused_arguments(program: Program) -> list[str]:
     definition = program.definitions[0]
     names = [node for node in ast.walk(definition) if isinstance(node, ast.Name)]

@@ -25,12 +25,12 @@ from labkit.checking.probing.observations import unused_arguments
 from labkit.checking.probing.program import Program, call_of
 from labkit.checking.probing.variants import Surroundings
 from labkit.checking.probing.watch import Watch
-from labkit.checking.relations import relation, relations_on
+from labkit.checking.relations import is_factor, relation, relations_on
 from labkit.checking.sentence import Sentence, say
 from labkit.checking.slips import could_be_slip, count_telling
 
 # Seconds of processor time, so that a busy computer finds what an idle one does.
-SECONDS, SECONDS_WITH_FITS = 0.14, 1.4
+SECONDS, SECONDS_WITH_FITS = 0.13, 1.5
 _MOST_LEADS = 6
 # Code that uses anything else might draw, write or wait hundreds of times, and is not edited.
 _HARMLESS = {"builtins", "collections", "copy", "itertools", "math", "statistics", "warnings"}
@@ -59,7 +59,10 @@ def find_edit(watch: Watch, exercises: Sequence[str], corrections_only: bool) ->
 class _Search:
     def __init__(self, watch: Watch, exercises: Sequence[str], has_fits: bool) -> None:
         self._program, self._first = watch.program, watch.trial
-        self._end = time.thread_time() + (SECONDS_WITH_FITS if has_fits else SECONDS)
+        # The function has been run twice more to get here, and that counts too.
+        self._end = (
+            time.thread_time() + (SECONDS_WITH_FITS if has_fits else SECONDS) - 2 * watch.seconds
+        )
         self._run_seconds = 1 if has_fits else 0.02
         self._run_end = 0.0
         self._around = _surroundings(watch, exercises)
@@ -77,7 +80,7 @@ class _Search:
         leads = []
         for edit, trials in self._tried(corrections_only):
             if self._passes(trials):
-                return self._told("one-edit", edit)
+                return self._told("edit-place" if corrections_only else "one-edit", edit)
             if not corrections_only and (gain := self._gain(trials.trial(self._first.number))):
                 leads.append((gain, edit, trials))
         leads = sorted(leads, key=lambda lead: -lead[0])[:_MOST_LEADS]
@@ -143,10 +146,18 @@ class _Search:
             if not all(each.got for each in shown) or len(shown) < 2:
                 return []
             right = [i for i in first.wrong_parts if all(i not in t.wrong_parts for t in shown)]
+            if not set(trial.wrong_parts) <= set(first.wrong_parts):
+                return []
             if right and count_telling(trial, right):
                 return self._told("edit-mends-part", edit, first.subject(right))
             left = relation(trials, trial) if trial.wrong_parts else None
-            if left and edit.kind in CORRECTIONS:
+            explained = next((parts for _, parts, _ in relations_on(trial)), [])
+            if (
+                left
+                and is_factor(left)
+                and explained == trial.wrong_parts
+                and edit.kind in CORRECTIONS
+            ):
                 return [*self._told("edit-leaves", edit), say("after-that", str(left))]
         return []
 

@@ -159,8 +159,8 @@ def _of_call(node: ast.Call, around: Surroundings) -> Variants:
         yield "function", _call(node, function=f"np.{name}imum")
     yield from (("order", _call(node, swapped)) for swapped in _swaps(arguments))
     if isinstance(node.func, ast.Attribute) and owner != "np":
-        yield "extra", _atom(node.func.value)
-    yield from (("extra", _atom(argument)) for argument in node.args[:1])
+        yield "needless", _atom(node.func.value)
+    yield from (("needless", _atom(argument)) for argument in node.args[:1])
     for gone in keywords:
         kind = "axis" if gone.startswith(("axis", "keepdims")) else "setting"
         yield kind, _call(node, keywords=[k for k in keywords if k != gone])
@@ -176,7 +176,7 @@ def _of_call(node: ast.Call, around: Surroundings) -> Variants:
         yield "by-name", _call(node, arguments[:-1], [*keywords, f"{last.id}={last.id}"])
     if len(arguments) == 1 and isinstance(inner := node.args[0], ast.BinOp | ast.List):
         if isinstance(inner, ast.List):
-            yield "brackets", _call(node, list(map(unparse, inner.elts)))
+            yield "unlisted", _call(node, list(map(unparse, inner.elts)))
         elif known := _OPERATORS.get(type(inner.op)):
             yield (
                 "brackets",
@@ -201,6 +201,7 @@ def _of_constant(value: Any, around: Surroundings) -> Variants:
         for name in around.arguments:
             if isinstance(argument := around.variables.get(name), np.ndarray):
                 yield from (("fixed", f"{name}.shape[{n}]") for n in range(argument.ndim))
+                yield "array", f"np.full({name}.size // len({name}), {value})"
             else:
                 yield "fixed", name
 

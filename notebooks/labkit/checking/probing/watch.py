@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import time
 import traceback
 from dataclasses import dataclass
 from typing import Any
@@ -43,7 +44,9 @@ class Watch:
         self._function = program.build(
             list(map(wrapper.visit, copies)), {"__begin__": self._begin, "__end__": self._end}
         )
+        start = time.thread_time()
         self.trial = trial.again(self._call)
+        self.seconds = time.thread_time() - start
 
     def _call(self, *arguments: Any) -> Any:
         try:
@@ -104,6 +107,8 @@ def operands(node: ast.AST) -> list[ast.expr]:
             return [function, *owner, *arguments, *(keyword.value for keyword in keywords)]
         case ast.Subscript(value, index):
             return [value, *(index.elts if isinstance(index, ast.Tuple) else [index])]
+        case ast.ListComp(generators=loops) | ast.GeneratorExp(generators=loops):
+            return [loops[0].iter]
         case ast.Assign([target], value) | ast.AugAssign(target, _, value):
             return [*(operands(target) if isinstance(target, ast.Subscript) else [target]), value]
     return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
