@@ -116,6 +116,12 @@ STYLES = {
         "def ordered(a):\n    a.sort()\n    return a",
         "given = [1, 2]\nassert ordered(given) is not given",
     ),
+    "head": (
+        "def head(a):\n    return a[:0:-1].copy()",
+        "def head(a):\n    return a[:0:-1]",
+        "given = np.arange(3)\nassert list(head(given)) == [2, 1]",
+        "head(given)[0] = 9\nassert given[2] == 2",
+    ),
     "careful": (
         "def careful():\n    import warnings\n    warnings.warn('old', DeprecationWarning)",
         "def careful():\n    pass",
@@ -213,6 +219,12 @@ def test_what_has_no_such_meaning_is_given_its_true_cause(tmp_path, pool):
             "import heapq\nheapq.heappush(heap, 1)",
             "assert heap == [1]",
             "changed `heap` in place",
+        ),
+        "derived": ("class Base: pass", "class Mine(Base): pass", "cannot extend"),
+        "drawn": (
+            "import matplotlib.pyplot as plt\nplt.title('a')",
+            "assert plt.gca().get_title()",
+            "plt.gca()",
         ),
         "shell": ("shell = 1", "!true\nshell", "cannot use shell commands"),
         "runner": (

@@ -64,7 +64,7 @@ class Tiny:
         """Solved, but for `answers`. None leaves one as it was released."""
         notebook = json.loads(self.assignment.release_text)
         for cell, slot in zip(notebook["cells"], self.assignment.slots, strict=True):
-            source = answers.get(slot.grade_id, re.sub(r"### .*\n?", "", slot.source))
+            source = answers.get(slot.grade_id, re.sub(r"(?m)^ *### .*\n?", "", slot.source))
             if slot.role == "answer" and source is not None:
                 cell["source"] = dedent(source).strip()
         return notebook

@@ -6,11 +6,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from logreg_grader.judge.cells import OwnErrors, bounded, captured, evaluate
 from logreg_grader.judge.job import Job, Step
 from logreg_grader.judge.libraries import LibraryChanges
 from logreg_grader.judge.namespace import Namespace
-from logreg_grader.sandbox.in_place import overwrite
+from logreg_grader.sandbox.in_place import aliased, overwrite
 from logreg_grader.sandbox.launch import Launcher
 from logreg_grader.sandbox.lending import made_by_tests
 from logreg_grader.sandbox.plain_types import recipe_for
@@ -74,15 +76,12 @@ class Bridge:
             if _is_copied_whole(argument):
                 self.gaps.add(("argument", type(argument).__name__))
         try:
-            result, same, changed = reply.value
+            result, alias, changed = reply.value
             for key, value in changed.items():
                 overwrite(given[key], value)
-            result = given[same[0]] if same else result
+            return aliased(result, alias, given)
         except Exception:
             self.session.stop("unreadable")
-        if is_remote(result) and type(result).__module__ not in ("__main__", "builtins"):
-            self.gaps.add(("object", type(result).__name__))
-        return result
 
     def outside_names(self, function: Any) -> dict[str, str]:
         return self._vocabulary.outside_names(self.session.request("outside_names", function).value)
@@ -93,6 +92,6 @@ class Bridge:
 
 def _is_copied_whole(argument: Any) -> bool:
     """Such as a model, whose changes do not come back."""
-    if is_remote(argument) or callable(argument) or recipe_for(type(argument)):
+    if is_remote(argument) or callable(argument) or made_by_tests(argument):
         return False
-    return hasattr(argument, "__dict__") and not made_by_tests(argument)
+    return not (argument is None or isinstance(argument, np.generic) or recipe_for(type(argument)))

@@ -3,6 +3,8 @@
 import traceback
 from contextlib import suppress
 
+from IPython.core.error import UsageError
+
 from labkit.checking.verdict import CheckFailed
 from logreg_grader.judge.bridge import Bridge, WroteToStderr
 from logreg_grader.judge.cells import FILE_NAME
@@ -34,6 +36,8 @@ def causes_of(
         causes.append(Message("judge.cause_file"))
     if isinstance(error, Unsendable):
         causes.append(Message("judge.cause_unsent"))
+    if len(causes) == 1 and not isinstance(error, CheckFailed | UsageError):
+        causes.append(Message("judge.cause_apart"))
     return tuple(causes)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,6 +116,7 @@ _RECIPES = [
     _by_fields(dt.timedelta, "days", "seconds", "microseconds"),
     _by_text(Decimal, Decimal),
     *(_by_text(kind, kind.fromisoformat) for kind in (dt.date, dt.time, dt.datetime)),
+    _by_text(Path, Path),
     _by_text(np.dtype, np.dtype),
     # Arrays of numbers, text and dates go as bytes, and never come this far.
     Recipe(

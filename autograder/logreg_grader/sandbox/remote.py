@@ -19,6 +19,9 @@ from logreg_grader.sandbox.special_methods import MIRRORED, OPERATORS
 
 # Libraries make new instances of `x.__class__`, so it may name only classes that do no harm.
 _HARMLESS = ("sklearn.", "matplotlib.figure.", "matplotlib.axes.", "matplotlib.lines.")
+_HARMLESS_BUILTINS = {
+    k.__name__: k for k in (GeneratorType, list, tuple, set, dict, str, int, float)
+}
 
 
 class Caller(Protocol):
@@ -75,8 +78,8 @@ class Mirrors:
             if real and issubclass(real, Exception) and not module.startswith("labkit"):
                 errors = (real,)
             return type(short_name, errors, {**body, "__str__": lambda error: error._text})
-        if (module, name) == ("builtins", "generator"):
-            real = GeneratorType
+        if module == "builtins":
+            real = _HARMLESS_BUILTINS.get(name)
         elif not f"{module}.".startswith(_HARMLESS):
             real = None
         body |= {"_mirrors": self, "_real": real}
@@ -87,11 +90,15 @@ class RemoteClass(type):
     _mirrors: Mirrors
     _real: type | None
 
+    def __init__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> None:
+        if "_mirrors" not in body:
+            raise TypeError("In grading, a test cannot extend one of the notebook's classes.")
+
     def __call__(cls, /, *args: Any, **kwargs: Any) -> Any:
         return cls._mirrors.caller.call(cls, *args, **kwargs)
 
     def __getattr__(cls, name: str) -> Any:
-        if name.startswith("__"):
+        if _is_probe(name):
             raise AttributeError(name)
         return cls._mirrors.caller.call(getattr, cls, name)
 
@@ -114,8 +121,7 @@ class Remote:
             return next(filter(None, (vars(base).get("_real") for base in kind.__mro__)), kind)
         if name == "outside_names":
             return caller_of(self).outside_names(self)
-        # Libraries probe for such attributes as the address of an array's memory.
-        if name in MIRRORED or name == "__deepcopy__" or (name[:2] == "__" and "array" in name):
+        if name in MIRRORED or name == "__deepcopy__" or _is_probe(name):
             return object.__getattribute__(self, name)
         return caller_of(self).call(getattr, self, name)
 
@@ -139,6 +145,11 @@ class Remote:
 
     def __deepcopy__(self, memo: Any) -> Any:
         return caller_of(self).call(copy.deepcopy, self)
+
+
+def _is_probe(name: str) -> bool:
+    """Libraries look for such attributes as the address of an array's memory, and trust them."""
+    return name.startswith("__") and "array" in name
 
 
 def is_remote(value: Any) -> bool:

@@ -20,7 +20,7 @@ from labkit.checking.attempt import Failure
 from labkit.checking.outside_names import outside_names
 from logreg_grader.files import MB
 from logreg_grader.sandbox.confine import confine
-from logreg_grader.sandbox.in_place import CHANGEABLE
+from logreg_grader.sandbox.in_place import CHANGEABLE, alias_of
 from logreg_grader.sandbox.listener import Listener
 from logreg_grader.sandbox.objects import Objects
 from logreg_grader.sandbox.obstacles import obstacle_behind
@@ -145,14 +145,13 @@ class Worker:
             self._watched[name] = snapshot(value)
 
     def call(self, function: Callable[..., Any], args: list[Any], kwargs: dict[str, Any]) -> Any:
-        """The result or the argument that it is, and those arguments that the call changed."""
+        """The result, which argument it is if any, and those arguments that the call changed."""
         given: dict[Any, Any] = {**dict(enumerate(args)), **kwargs}
         mutable = {key: value for key, value in given.items() if isinstance(value, CHANGEABLE)}
         before = {key: snapshot(value) for key, value in mutable.items()}
         result = function(*args, **kwargs)
-        same = [key for key, value in mutable.items() if value is result]
         changed = {key: value for key, value in mutable.items() if snapshot(value) != before[key]}
-        return None if same else result, same, changed
+        return result, alias_of(result, mutable), changed
 
     def seed(self, python_state: Any, numpy_state: Any) -> None:
         random.setstate(python_state)
