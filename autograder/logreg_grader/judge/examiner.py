@@ -125,7 +125,7 @@ class Examiner:
         self._outcome.marks[step.place] = best.mark
         self._outcome.concerns += best.concerns
         if best.mark.status != "passed":
-            self._outcome.causes[step.place] = best.causes
+            self._outcome.causes[step.place] = best.causes or best.mark.hint
 
     def _displaced(self) -> set[str]:
         with suppress(Stopped, TypeError), self._session.timed(self._seconds):

@@ -30,13 +30,17 @@ def _is_view(result: Any, argument: Any) -> bool:
 
 
 def aliased(result: Any, alias: list[Any], arguments: dict[Any, Any]) -> Any:
-    """`alias` is not trusted. NumPy keeps a view within its buffer, and no pointer is in that."""
+    """`alias` is not trusted, so a view must lie within its array, and that must hold no pointer."""
     match alias:
         case [key]:
             return arguments[key]
-        case [key, shape, int(offset), strides] if offset >= 0:
+        case [key, shape, offset, strides]:
             array = arguments[key]
-            if array.size and array.flags.c_contiguous and not array.dtype.hasobject:
+            spans = [(int(n) - 1) * int(step) for n, step in zip(shape, strides, strict=True)]
+            first = offset + sum(span for span in spans if span < 0)
+            last = offset + sum(span for span in spans if span > 0)
+            is_inside = first >= 0 and last + array.itemsize <= array.nbytes
+            if is_inside and array.flags.c_contiguous and not array.dtype.hasobject:
                 return np.ndarray(shape, array.dtype, array, offset, strides)
     return result
 
@@ -44,8 +48,10 @@ def aliased(result: Any, alias: list[Any], arguments: dict[Any, Any]) -> Any:
 def overwrite(argument: Any, value: Any) -> None:
     match argument:
         case np.ndarray():
-            if argument.shape != value.shape:
-                argument.resize(value.shape, refcheck=False)
+            # This refuses another size, which would free memory that a view may still use.
+            shape = argument.reshape(value.shape).shape
+            if shape != argument.shape:
+                argument.resize(shape, refcheck=False)
             argument[...] = value
         case pd.DataFrame() | pd.Series():
             type(argument).__init__(argument, value)

@@ -22,6 +22,7 @@ ERROR_KINDS = frozenset(
 )
 MOST_LINES = 1023
 MOST_NAMES = 511
+_NAME_OR_PROSE = re.compile(r'#[^\n]*|""".*?"""|\b([^\W\d]\w{0,39})\b', re.DOTALL)
 
 
 class Vocabulary:
@@ -37,7 +38,7 @@ class Vocabulary:
         self._numbers: dict[str, list[int]] = {}
         for line, number in islice(numbered, MOST_LINES):
             self._numbers.setdefault(line, []).append(number)
-        words = dict.fromkeys(re.findall(r"[^\W\d]\w{0,39}\b", "\n".join(cells)))
+        words = dict.fromkeys(filter(None, _NAME_OR_PROSE.findall("\n".join(cells))))
         self._names = set(islice(words, MOST_NAMES))
 
     def failure(self, kind: str, message: str, number: int, line: str) -> Failure:
