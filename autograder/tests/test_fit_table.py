@@ -63,14 +63,14 @@ def shown_and_marked(code, monkeypatch):
     [
         # Each pair lies on the two sides of a threshold.
         ([2, 3, 4, 5], "LogisticRegression(C=0.25)", 1),
-        ([2, 3, 4, 5], "LogisticRegression(C=0.2)", 0.7),
-        ([2, 3, 4, 5], "LogisticRegression(C=0.05)", 0.7),
-        ([2, 3, 4, 5], "LogisticRegression(C=0.04)", 0.4),
+        ([2, 3, 4, 5], "LogisticRegression(C=0.2)", 0.5),
+        ([2, 3, 4, 5], "LogisticRegression(C=0.05)", 0.5),
+        ([2, 3, 4, 5], "LogisticRegression(C=0.04)", 0.25),
         # Weak or erratic models, which are right about some misleading penguins by luck.
-        ([2], "LogisticRegression()", 0.4),
-        ([4], "LogisticRegression()", 0.4),
-        ([2, 3, 4, 5], "KNeighborsClassifier(1)", 0.4),
-        ([2, 3, 4, 5], "DecisionTreeClassifier(max_depth=2)", 0.4),
+        ([2], "LogisticRegression()", 0.25),
+        ([4], "LogisticRegression()", 0.25),
+        ([2, 3, 4, 5], "KNeighborsClassifier(1)", 0.25),
+        ([2, 3, 4, 5], "DecisionTreeClassifier(max_depth=2)", 0.25),
     ],
 )
 def test_a_middling_model_is_marked_at_the_level_shown(columns, classifier, share, monkeypatch):
@@ -91,3 +91,9 @@ def test_a_middling_model_is_marked_at_the_level_shown(columns, classifier, shar
 def test_a_model_that_remembers_penguins_gets_nothing(trusted, on_purpose, monkeypatch):
     code = REMEMBERS.format(trusted=trusted, on_purpose=on_purpose)
     assert shown_and_marked(code, monkeypatch) == (1, 0)
+
+
+def test_encoding_the_measurements_is_named_as_the_cause():
+    code = HONEST.format(columns=[2], classifier="LogisticRegression()").replace("[0, 1]", "[3]")
+    verdict = Checker.of(notebook_with("fit_table", code)).verdict("fit_table")
+    assert "Does it get a column of measurements?" in verdict.failure.message

@@ -26,17 +26,18 @@ def splitting(prose, n):
     prose.says("hold back {} of the rows", len(n.y_test) / len(n.y))
     assert 100 < n.X[:, n.feature_names.index("mean area")].mean() < 1000
     prose.says("smoothness is about {}.", n.X[:, n.feature_names.index("mean smoothness")].mean())
-    prose.says("already scores {}.", n.always_benign.score(n.X_test, n.y_test))
+    prose.says("already gets {} right", np.mean(n.y_test == 1))
     right = np.sum(n.trained.predict(n.X_test) == n.y_test)
-    prose.says("with {} of {}, but", right, len(n.y_test))
+    prose.says("gets {} of {}, and", right, len(n.y_test))
     assert n.trained.score(n.X_train, n.y_train) > right / len(n.y_test)
 
 
 def weights(prose, n):
-    prose.says("Back to all {} features", n.X.shape[1])
     prose.says("so {} is odds of {} to {}.", 0.8, 0.8 / (1 - 0.8), 1)
     radius, compactness = map(n.feature_names.index, ["worst radius", "compactness error"])
-    prose.says("larger by {} multiplies the odds by {},", 2, n.odds_ratio(n.trained, radius, 2))
+    prose.says("runs from {} to {} in", n.X[:, radius].min(), n.X[:, radius].max())
+    assert n.feature_names[n.trained[-1].coef_.argmin()] == "radius error"
+    prose.says("adding {} multiplies the odds by {}.", 2, n.odds_ratio(n.trained, radius, 2))
     # Malignant tumours have the larger compactness error, yet its weight points to benign.
     assert n.X[n.y == 0, compactness].mean() > n.X[n.y == 1, compactness].mean()
     assert n.odds_ratio(n.trained, compactness, 0.01) < 1
@@ -45,9 +46,7 @@ def weights(prose, n):
 def leaks(prose, n):
     prose.says("invent {} patients with {} features", *n.noise.shape)
     prose.says("keeps the {} that", n.best_20.shape[1])
-    prose.says("A reports {}, and analyst B {}.", n.analyst_a.mean(), n.analyst_b.mean())
-    prose.says("B's {} would hold", n.analyst_b.mean())
-    prose.says("all {} rows, and so kept the {} that", *n.best_20.shape)
+    prose.says("B's {} is honest, and A's {} comes", n.analyst_b.mean(), n.analyst_a.mean())
 
     scaled_first, honest, leaky = n.StandardScaler().fit_transform(n.X), [], []
     for seed in range(30):
@@ -55,8 +54,8 @@ def leaks(prose, n):
         leaky.append(n.LogisticRegression().fit(X_train, y_train).score(X_test, y_test))
         honest.append(n.accuracy_with(seed))
     gains = np.rint(np.subtract(leaky, honest) * len(n.y_test))
-    prose.says("deal the rows again, {} times", len(honest))
-    assert honest[1] < np.mean(honest)
+    prose.says("split the rows again, {} times", len(honest))
+    assert 0.03 < np.ptp(honest) < 0.1
     prose.says("standardises all {} tumours", len(n.y))
     prose.says("On {} of our {} splits", np.sum(gains == 0), len(gains))
     assert set(gains) == {-1, 0, 1}
@@ -69,7 +68,8 @@ def errors(prose, n):
     prose.says("recall is {} of {}, or {}.", caught, caught + missed, n.recall(matrix))
     everyone = n.confusion(n.y_test, np.zeros_like(n.y_test))
     prose.says("reach {} with no model", n.recall(everyone))
-    prose.says("precision of only {},", n.precision(everyone))
+    prose.says("precision of {}, and flagging", n.precision(matrix))
+    prose.says("everyone has only {}.", n.precision(everyone))
 
 
 def thresholds(prose, n):
@@ -88,45 +88,46 @@ def thresholds(prose, n):
     prose.says("asks for a recall of {}.", target)
     prose.says("But why {}?", target)
     assert np.mean(malignant >= n.chosen) < target
-    prose.says("with {} malignant tumours in the test set", len(malignant))
-    prose.says("worth {} points", 100 / len(malignant))
 
 
 def costs(prose, n):
-    cuts = np.array([0.5, 0.15, 0.05, 0.002])
+    cuts = np.array([0.5, 0.15, 0.002])
     missed = np.sum(n.p_train[n.y_train == 0, None] < cuts, axis=0)
     alarms = np.sum(n.p_train[n.y_train == 1, None] >= cuts, axis=0)
     prose.says("among {} malignant and {} benign", *np.bincount(n.y_train))
-    prose.says("| Threshold | {} | {} | {} | {} | |-", *cuts)
-    prose.says("| Missed | {} | {} | {} | {} |", *missed)
-    prose.says("| False alarms | {} | {} | {} | {} |", *alarms)
+    prose.says("| Threshold | {} | {} | {} | |-", *cuts)
+    prose.says("| Missed | {} | {} | {} |", *missed)
+    prose.says("| False alarms | {} | {} | {} |", *alarms)
 
-    prose.says("accept {} false alarms", 50)
-    totals = 50 * missed + alarms
-    best = totals.argmin()
-    prose.says("cost {}, {}, {} and {}, so I choose {}:", *totals, cuts[best])
-    prose.says("gives {} false alarms and still misses {} cancer", alarms[best], missed[best])
-    prices = np.diff(alarms) / -np.diff(missed)
+    avoided, added = -np.diff(missed), np.diff(alarms)
+    prose.says("accept {} false alarms to", 30)
+    prose.says("from {} to {} avoids {} misses for {} false", *cuts[:2], avoided[0], added[0])
+    prose.says("the last {} takes {} more", avoided[1], added[1])
+    best = np.argmin(30 * missed + alarms)
     prose.says(
-        "({} for a number below {}, {} up to {}, {} up to {}, then {})",
-        *np.c_[cuts[:3], prices].ravel(),
-        cuts[3],
+        "choose {}, and accept {} false alarms and {}", cuts[best], alarms[best], missed[best]
     )
+    low, high = added / avoided
+    prose.says("({} if a miss is worth under {} false", cuts[0], low)
+    prose.says("{} up to {}, then {})", cuts[1], high, cuts[2])
 
 
 def ranking(prose, n):
     y, coin = n.y_train, np.full(len(n.y_train), 0.5)
-    assert [n.feature_names[1], n.feature_names[4]] == ["mean texture", "mean smoothness"]
+    is_extreme = np.abs(n.p_train - 0.5) > 0.3
+    assert is_extreme.mean() > 0.9
+    for group in (n.p_train < 0.2, n.p_train > 0.8):
+        assert abs(n.p_train[group].mean() - np.mean(y[group] == 0)) < 0.02
     prose.says("ranking has {}, and guessing has {}.", n.auc(y, 1 - y), n.auc(y, coin))
-    for p in (n.p_weak, n.p_bold):
+    for p in (n.p_weak, n.p_sure):
         prose.says("same AUC of {},", n.auc(y, p))
         assert_allclose(n.auc(y, p), roc_auc_score(y == 0, p))
-    scores = [np.log(p / (1 - p)) for p in (n.p_weak, n.p_bold)]
-    prose.says("score multiplied by {}.", np.median(scores[1] / scores[0]))
+    scores = [np.log(p / (1 - p)) for p in (n.p_weak, n.p_sure)]
+    prose.says("score $z$ multiplied by {}.", np.median(scores[1] / scores[0]))
     near = np.abs(n.p_weak - 0.7) < 0.1
     prose.says("gives {}, about {} really", 0.7, np.mean(y[near] == 0).round(1))
-    prose.says("Saying {} every time scores {},", 0.5, log_loss(y, coin))
-    prose.says("from {} to {} for the bold", log_loss(y == 0, n.p_weak), log_loss(y == 0, n.p_bold))
+    prose.says("Saying {} every time gives {}.", 0.5, log_loss(y, coin))
+    prose.says("from {} to {} for the copy", log_loss(y == 0, n.p_weak), log_loss(y == 0, n.p_sure))
 
 
 def penguins(prose, n):
@@ -134,6 +135,8 @@ def penguins(prose, n):
     prose.says("describes {} penguins of {} species", len(table), table["species"].nunique())
     prose.says("Fraser, {}]", 2014)
     prose.says("blanked {} values", table.isna().to_numpy().sum())
+    toy_result = [[0, 1, 10, -1], [1, 0, 20, np.nan], [0, 1, 30, 1]]
+    assert_array_equal(n.side_by_side.transform(n.toy), toy_result)
 
     assignment, _ = code_exercises()["fit_table"]
     catalogue = find_catalogue(assignment.folder, None, "fit_table")

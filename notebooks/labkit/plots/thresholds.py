@@ -13,7 +13,11 @@ from labkit.plots.style import COLOURS, GREY, INK, figure, scatter_classes
 # Finer near zero, where the last cancers are.
 _THRESHOLD = Slider("threshold", [0, 0.001, 0.002, 0.005, *(n / 100 for n in range(1, 101))], 0.5)
 # Blue and orange stand for the two diagnoses, so models get other colours.
-_MODEL_STYLES = ({"color": INK, "linestyle": "-"}, {"color": COLOURS[2], "linestyle": "--"})
+_MODEL_STYLES = (
+    {"color": INK, "linestyle": "-"},
+    {"color": COLOURS[2], "linestyle": "--"},
+    {"color": GREY, "linestyle": "-."},
+)
 _CHANCE = {"color": GREY, "linestyle": ":", "linewidth": 1.2}
 
 
@@ -88,11 +92,11 @@ def calibration(y: Array, models: Mapping[str, Array]) -> None:
             [(p[group == g].mean(), np.mean(y[group == g] == 0)) for g in np.unique(group)]
         )
     surest = " ".join(
-        f"In its top group, the {name} says {groups[-1, 0]:.0%}, and {groups[-1, 1]:.0%} are "
+        f"In its top group, {name} says {groups[-1, 0]:.0%}, and {groups[-1, 1]:.0%} are "
         "malignant."
         for name, groups in points.items()
     )
-    with figure(f"A calibration plot. {surest}", size=(6, 4.2)) as axes:
+    with figure(f"A calibration plot. {surest}", size=(8, 4.2)) as axes:
         axes.plot([0, 1], [0, 1], label="perfectly calibrated", **_CHANCE)
         for (name, groups), style in zip(points.items(), _MODEL_STYLES, strict=False):
             axes.plot(*groups.T, marker="o", label=name, **style)

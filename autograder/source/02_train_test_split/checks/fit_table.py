@@ -22,6 +22,11 @@ def probabilities(model, table):
         if type(error) is not ValueError or not type(model).__module__.startswith("sklearn"):
             raise
         cause = str(error).partition("\n")[0].rstrip(".")
+        if "unknown categories" in cause:
+            raise ValueError(
+                "The encoder meets values that were not in the training rows. Does it get a column "
+                "of measurements? It makes a category of each different value."
+            ) from None
         raise ValueError(
             f"{cause}. Your model is fitted, but cannot take a raw table. Is every step that "
             "prepares the table inside the model?"
@@ -91,9 +96,10 @@ exercise = Exercise(
         "Start small. Which columns could a classifier take if they had no gaps? Get those "
         "through, and leave the others out for now. The model that you return must do all of "
         "this itself, since its `predict_proba` gets a raw table.",
-        "A pipeline can have any number of steps, and each gets what the one before gave. Look at "
-        "the numbers that reach your classifier: could a real penguin have them, and are the "
-        "columns of similar size?",
+        "Steps in a pipeline work one after another. Parts of a column transformer work side by "
+        "side. Which do you need where the same columns need two things?",
+        "Look at the numbers that reach your classifier: for a fitted pipeline, they are "
+        "`model[:-1].transform(penguins)`. Are the columns of similar size?",
         "Is 4.5 kg heavy for a penguin? Look at the picture again. What must a model know before "
         "it can answer?",
     ],
@@ -102,24 +108,24 @@ exercise = Exercise(
     observe=observe,
     levels=[
         Level(
-            0.4,
+            0.25,
             "accuracy at least 0.70",
             reaches(0.70),
             "Do the measurements reach your classifier, and what stands in their gaps?",
         ),
         Level(
-            0.7,
+            0.5,
             "accuracy at least 0.80, and log loss at most 0.43",
             reaches(0.80, 0.43),
-            "Log loss punishes a model that is too sure, and one that is too timid. Look at your "
-            "probabilities, and at the numbers that reach your classifier. Do they make sense?",
+            "Do all the measurements reach your classifier, in columns of similar size? If so, look "
+            "at your probabilities: log loss punishes those that are too sure, or all near 0.5.",
         ),
         Level(
             1,
             "accuracy at least 0.83, and log loss at most 0.34",
             reaches(0.83, 0.34),
-            "You are close. Does the model get all that the table says about a penguin, and is it "
-            "as sure as it should be?",
+            "Two things to look at, in this order. Are the columns that reach your classifier of "
+            "similar size? And does it get all that the table says about a penguin?",
         ),
     ],
 )
@@ -144,7 +150,7 @@ def fitted(table, y, gaps="median", scaler="standard", text=True, classifier=Non
 ZEROS = "This model reads a gap as a measurement of 0. Could a penguin weigh nothing?"
 NO_TEXT = "This model does not use the text columns. Is 4.5 kg heavy for every kind of penguin?"
 TIMID = (
-    "This model is too timid: the penalty keeps its weights too small for the size of its "
+    "This model's probabilities stay too near 0.5, because its weights are kept too small for its "
     "features. Is `C` small, or does your scaler squeeze the features into a narrow range?"
 )
 
