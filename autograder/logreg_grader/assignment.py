@@ -18,6 +18,7 @@ from traitlets.config import Config
 from logreg_grader.code_names import names_in
 from logreg_grader.errors import Refusal
 from logreg_grader.public_checks import public_checks
+from logreg_grader.public_data import public_data
 from logreg_grader.release import LOADER, is_content, release
 
 CHECKS, HIDDEN = "checks", "hidden"
@@ -83,7 +84,7 @@ class Assignment:
     @cached_property
     def public_files(self) -> dict[str, bytes]:
         """What lies beside the student's copy: the data, and the checks without their slips."""
-        public, code = {}, {}
+        public, code, data = {}, {}, {}
         for name, content in self.files.items():
             top, _, rest = name.partition("/")
             if top == CHECKS and rest.endswith(".py"):
@@ -91,12 +92,20 @@ class Assignment:
             elif name == RECORDING:
                 public[f"{CHECKS}/{self.name}/{rest}"] = content
             elif top not in (CHECKS, HIDDEN, "autotests.yml"):
-                public[name] = content
+                data[name] = content
         try:
             shipped = public_checks(code)
         except (SyntaxError, ValueError) as error:
             raise Refusal(f"The checks of {self.name} cannot be read: {error}") from error
+        released = [slot.released for slot in self.slots] + [c.decode() for c in shipped.values()]
+        solutions = [slot.source for slot in self.slots if slot.role == "answer"]
+        public |= public_data(data, "\n".join(released), "\n".join(solutions))
         return public | {f"{CHECKS}/{self.name}/{name}": text for name, text in shipped.items()}
+
+    @property
+    def data_files(self) -> list[str]:
+        """The public files other than the checks."""
+        return sorted(name for name in self.public_files if not name.startswith(f"{CHECKS}/"))
 
     @cached_property
     def digest(self) -> str:

@@ -41,6 +41,7 @@ def read_sources(root: Path, config: Config) -> Sources:
             stem = others[0].stem
             sources.unusable[folder.name] = (
                 f"source/{folder.name}/{stem}.ipynb cannot be graded there: each notebook needs a "
-                f"folder of its own name. Move it to source/{stem}/{stem}.ipynb."
+                f"folder of its own name. Rename it {folder.name}.ipynb, or move it and its files to "
+                f"source/{stem}/{stem}.ipynb."
             )
     return sources

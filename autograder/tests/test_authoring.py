@@ -203,6 +203,34 @@ def test_the_recording_and_the_digest_follow_what_decides_a_mark(tmp_path):
     assert "[[0.0,1.0],77.0]" in recording
 
 
+def test_only_files_that_are_named_go_out(tmp_path):
+    text = 'import helpers\nopen("a.csv"), open(f"years/{2027}.csv")  # ![](pictures/q.png)'
+    cells = [
+        nbformat.v4.new_code_cell(text),
+        answer("f", "x", "from my_solutions import f as g", "return g(open('b.txt'))"),
+        check_cell("f", "### BEGIN HIDDEN TESTS\nassert f('c.csv')\n### END HIDDEN TESTS"),
+        graded("![](pictures/model.png)", "why", "markdown", solution=True, grade=True, points=1),
+    ]
+    public = ["a.csv", "b.txt", "d.csv", "helpers.py", "pictures/q.png", "years/2027.csv"]
+    private = ["own.ipynb.bak", "own.html", "my_solutions.py", "c.csv", "pictures/model.png"]
+    files = dict.fromkeys([*public, *private, "a.csv.old", "hidden/a.csv"], "")
+    write_source(tmp_path, "own", cells, files | {"helpers.py": "TABLE = 'd.csv'"})
+    assert read(tmp_path).data_files == public
+
+
+def test_a_check_that_would_crash_for_students_stops_the_handout(room):
+    folder = write_fourth_notebook(room.course)
+    for path, old, new in [
+        # The cell's id need not be the function's name.
+        (folder / "04_own.ipynb", '"grade_id": "scale"', '"grade_id": "cell-a1b2"'),
+        (folder / "checks/scale.py", '"heights.csv"', '"hidden/secret.csv"'),
+    ]:
+        path.write_text(path.read_text().replace(old, new))
+    said = logreg("handout", room.folder / "lab.zip", "--course", room.course, status=1)
+    assert "In a student's copy of 04_own" in said
+    assert "hidden/secret.csv" in said
+
+
 def test_only_what_an_exercise_is_built_from_is_public():
     shipped = public_checks(
         {
@@ -237,4 +265,4 @@ def test_a_format_1_course_that_was_only_handed_out_and_edited(room):
     assert not any(
         "my solutions" in name for name in zipfile.ZipFile(room.folder / "lab.zip").namelist()
     )
-    assert (folder / "hidden" / "my solutions.txt").read_text() == "private"
+    assert (folder / "my solutions.txt").read_text() == "private"

@@ -64,27 +64,31 @@ def write_recording(assignment: Assignment, exercises: dict[str, Any]) -> None:
         for name, one in exercises.items()
         if name in points
     ]
-    data = sorted(name for name in assignment.public_files if not name.startswith(f"{CHECKS}/"))
+    data = assignment.data_files
     head = f'{{"inputs": "{_inputs(assignment)}", "files": {json.dumps(data)}, "exercises": {{\n'
     text = head + ",\n".join(blocks) + "\n}}\n"
     write_whole(assignment.folder / RECORDING, text)
     assignment.reread_files()
 
 
-def _cells(assignment: Assignment) -> list[tuple[str, str]]:
-    """The code that the solutions need, each cell with the name of the exercise that it answers."""
+def _cells(assignment: Assignment) -> list[tuple[list[str], str]]:
+    """The code that the solutions need, each cell with the names that its checks may have."""
+    names = {e.slot: sorted({e.name, *e.defines}) for e in assignment.exercises}
     return [
-        (slot.grade_id if slot.role == "answer" else "", slot.source)
-        for slot in assignment.slots
+        (names.get(place, []), slot.source)
+        for place, slot in enumerate(assignment.slots)
         if slot.role in ("provided", "answer")
     ]
 
 
 def _points(assignment: Assignment) -> dict[str, float]:
     """Of each exercise's first test cell, which is where its check stands."""
-    return {e.name: assignment.slots[e.tests[0]].points for e in assignment.exercises if e.tests}
+    tested = [exercise for exercise in assignment.exercises if exercise.tests]
+    return {
+        n: assignment.slots[e.tests[0]].points for e in tested for n in sorted({e.name, *e.defines})
+    }
 
 
 def _inputs(assignment: Assignment) -> str:
     files = {name: content for name, content in assignment.files.items() if name != RECORDING}
-    return digest_of([_cells(assignment), _points(assignment)], files)[:16]
+    return digest_of([_cells(assignment), _points(assignment), assignment.data_files], files)[:16]

@@ -13,7 +13,7 @@ from typing import Any
 
 from traitlets.config import Config
 
-from logreg_grader.assignment import CHECKS, HIDDEN, RECORDING, Assignment
+from logreg_grader.assignment import CHECKS, RECORDING, Assignment
 from logreg_grader.authoring.checks import write_recording
 from logreg_grader.files import write_whole
 from logreg_grader.sources import read_sources
@@ -79,19 +79,8 @@ def _migrate(assignment: Assignment, frozen: dict[str, bytes]) -> None:
     for name, content in frozen.items():
         if name.endswith(".csv") and f"{Path(name).stem}(".encode() in readers:
             added[Path(name).name] = content
-    _keep_private(assignment, added)
     for name, content in added.items():
         write_whole(assignment.folder / name, content)
     assignment.reread_files()
     if recorded:
         write_recording(assignment, recorded)
-
-
-def _keep_private(assignment: Assignment, added: dict[str, bytes]) -> None:
-    """Format 1 put no file of a source folder into the handout, so one may hold solutions."""
-    for name, content in assignment.files.items():
-        stays = name.partition("/")[0] in (CHECKS, HIDDEN, "autotests.yml")
-        if not stays and added.get(name) != content:
-            target = assignment.folder / HIDDEN / name
-            target.parent.mkdir(parents=True, exist_ok=True)
-            (assignment.folder / name).rename(target)

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbgrader.utils import compute_checksum
 
-from logreg_grader.assignment import CHECKS, Assignment
+from logreg_grader.assignment import Assignment
 from logreg_grader.authoring.environment import labkit_for_students
 from logreg_grader.authoring.handout import zipped
 from logreg_grader.authoring.unpack import unpack_labkit
@@ -39,12 +39,11 @@ def _set_up_cell(assignment: Assignment) -> str:
             f"The files of {assignment.name} pack to more than {MAX_PACKED_MB} MB, which is too "
             "much for one notebook. Hand out a zip."
         )
-    data = [name for name in assignment.public_files if not name.startswith(f"{CHECKS}/")]
     return (
         "# @title Set-up: run this cell first. It unpacks this notebook's checks and data.\n"
         "# labkit: there is nothing to read or change here.\n"
         f"{inspect.getsource(unpack_labkit)}\n\n"
-        f'unpack_labkit("{base64.b64encode(packed).decode()}", {data!r})\n'
+        f'unpack_labkit("{base64.b64encode(packed).decode()}", {assignment.data_files!r})\n'
         "del unpack_labkit\nimport labkit\n\n"
         f"labkit.load({assignment.name!r}, labkit.__path__[0] + '/..')"
     )

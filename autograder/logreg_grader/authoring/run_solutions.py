@@ -26,7 +26,7 @@ from labkit.checking.slips import fingerprint
 from logreg_grader.errors import Refusal
 
 
-def record_notebook(cells: list[tuple[str, str]], settings: str) -> dict[str, Any]:
+def record_notebook(cells: list[tuple[list[str], str]], settings: str) -> dict[str, Any]:
     try:
         exercises = import_exercises(Path.cwd(), Path.cwd() / FOLDER)
     except Exception as error:
@@ -40,17 +40,16 @@ def record_notebook(cells: list[tuple[str, str]], settings: str) -> dict[str, An
     config = Config({"HistoryManager": {"enabled": False}})
     shell = InteractiveShell.instance(config=config, ipython_dir=settings)
     recorded = {}
-    for name, source in cells:
+    for names, source in cells:
         with quietly():
             error_in_cell = shell.run_cell(source).error_in_exec
-        if name in exercises and exercises[name].cases:
-            if not callable(shell.user_ns.get(name)):
-                raise Refusal(
-                    f"the answer cell {name} defines no function {name}. {error_in_cell or ''}"
-                )
-            recorded[name] = _record(exercises[name], shell.user_ns, list(exercises))
-        elif name in exercises:
-            recorded[name] = {"expected": [], "slips": []}
+        for name in filter(exercises.__contains__, names):
+            if not exercises[name].cases:
+                recorded[name] = {"expected": [], "slips": []}
+            elif callable(shell.user_ns.get(name)):
+                recorded[name] = _record(exercises[name], shell.user_ns, list(exercises))
+            else:
+                raise Refusal(f"the answer cell defines no function {name}. {error_in_cell or ''}")
     return recorded
 
 

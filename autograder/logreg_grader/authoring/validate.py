@@ -10,6 +10,7 @@ from traitlets.config import Config
 
 from logreg_grader.assignment import Assignment, Exercise, Slot
 from logreg_grader.authoring.checks import refresh
+from logreg_grader.authoring.student_run import require_checks_to_run
 from logreg_grader.bundled_files import SOURCES
 from logreg_grader.code_names import functions_in, names_in
 from logreg_grader.errors import Refusal
@@ -46,6 +47,7 @@ def prepare_handout(assignments: Iterable[Assignment], root: Path, limits: Limit
                 refresh(assignment)
                 validate(assignment, pool, limits, visible)
                 require_tests_can_fail(assignment, pool, limits, visible)
+                require_checks_to_run(assignment)
 
 
 def validate(assignment: Assignment, pool: JudgePool, limits: Limits, visible: Visible) -> None:

@@ -49,3 +49,6 @@ def handout(
         prepare_handout(chosen, opened.root, opened.limits())
         write_whole(file, one_file(chosen[0]) if single else handout_zip(chosen))
     print(f"Wrote {file}, with {', '.join(a.name for a in chosen)} and no solutions.")
+    for assignment in chosen:
+        if assignment.data_files:
+            print(f"{assignment.name} comes with {', '.join(assignment.data_files)}.")
