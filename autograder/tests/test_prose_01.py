@@ -43,7 +43,8 @@ def test_every_number_in_the_text(prose, n):
         prose.says("comes to rest at $w = {}$ and $b = {}$", w, b)
 
     accuracy = n.accuracy(n.y_train, n.predict(n.X_train, n.w_2d, n.b_2d))
-    prose.says('says: "{}!', accuracy)
+    prose.says('"{}!" says a friend', accuracy)
+    prose.says("gets {} on the six and about {} on new", 1, 0.5)
     prose.says("keeps only about {} digits", -np.log10(np.finfo(float).eps))
     scores = n.X_train @ [10, 10]
     prose.says("$w = [{}, {}]$", 10, 10)
@@ -59,12 +60,13 @@ def test_squared_error_has_two_dips_and_flat_ends_and_log_loss_is_one_bowl(n):
     assert (np.diff(n.log_losses, 2) > 0).all()
 
 
-def test_the_large_rate_zigzags_above_its_start_and_the_others_fall(n):
-    start = n.compute_cost(n.X_train, n.y_mixed, n.start, 0)
-    small, good, large = (np.append(start, costs) for costs in n.histories.values())
-    assert (np.diff(small) < 0).all() and (good[1:] < small[1:]).all()
-    assert large[1:].min() > 1.5 * start
-    assert np.sum(np.diff(large) > 0) >= len(large) // 2
+def test_the_modest_rates_fall_and_the_large_one_leaps_far_above_its_start(n):
+    small, good = n.modest.values()
+    assert (np.diff(small) < 0).all() and (np.diff(good) < 0).all()
+    assert good[-1] < small[-1] - 0.1
+    large = np.array(n.learning_curve(1, 15))
+    assert min(large[0], large[-1], np.median(large)) > 2 * np.log(2)
+    assert np.sum(np.diff(large) > 1) >= 4
 
 
 def test_on_the_first_group_only_the_weight_keeps_growing(n):

@@ -31,19 +31,22 @@ def hold_first_half(prose, n):
     prose.says("`tol=1e-{}`", -np.log10(settings["tol"]))
     prose.says("`max_iter={}`", settings["max_iter"])
     (mistake,) = np.flatnonzero(n.ovr.predict(n.X_test) != n.y_test)
-    prose.says("look at flower {},", mistake + 1)
+    prose.says("look at flower {} in", mistake + 1)
     prose.says(
         "Flower {} turns out to be the only mistake among the {}.", mistake + 1, len(n.y_test)
     )
-    prose.says("1, 2 and 3 become about {}, {} and {}.", *n.softmax(np.array([[1, 2, 3]]))[0])
+    (p,) = n.softmax(np.array([[1, 2, 3]]))
+    prose.says("1, 2 and 3 become about {}, {} and {}.", *p)
+    prose.says("probabilities are {}, {} and {} and its label is 1", *p)
+    prose.says(r"\ln {} \approx {}$", p[1], -np.log(p[1]))
     with np.errstate(over="ignore"):
         assert list(np.exp([1000, -1000])) == [np.inf, 0]
-    prose.says("$e^{{}}$ overflows, and $e^{{}}$ becomes 0", 1000, -1000)
+    prose.says("$e^{{}}$ overflows to infinity, and $e^{{}}$ becomes 0", 1000, -1000)
     prose.says("near $+{}$ and near ${}$", 1000, -1000)
-    prose.says("take {} steps", len(n.path))
+    prose.says("parameters {} times", len(n.path))
     assert np.abs(n.path[-1] - n.library.coef_).max() < 0.5e-6
     prose.says("agree to {} decimal places", 6)
-    prose.says("needs fewer than {} steps", np.ceil(n.library.n_iter_[0] / 50) * 50)
+    assert n.library.n_iter_[0] < len(n.path) / 20
 
 
 def hold_sweep(prose, n, Cs, weights, accuracies):
@@ -60,6 +63,12 @@ def hold_sweep(prose, n, Cs, weights, accuracies):
     prose.says("From $C = {}$ to $C = {}$", Cs[8], Cs[10])
     for row in weights[8:]:
         prose.says("stay at {} and {}.", *row)
+    setosa = [n.fit_ovr(n.X_train, n.y_train, C).estimators_[0].coef_ for C in Cs[8:]]
+    assert (np.diff(np.linalg.norm(setosa, axis=(1, 2))) > 1).all()
+    assert_allclose(
+        n.fit_ovr(n.X_train, n.y_train, Cs[0]).predict_proba(n.X_test), 1 / 3, atol=0.01
+    )
+    prose.says("stays as high as {}.", accuracies[0])
     right = np.round(accuracies * len(n.y_test))
     (best,) = np.flatnonzero(accuracies == 1)
     prose.says("only $C = {}$ gets all {} test", Cs[best], right[best])
@@ -90,11 +99,13 @@ def hold_curves(prose, n):
     prose.says("At $C = {}$ it follows them, and gets {} and {}.", *figures(10))
     prose.says("At $C = {}$ it bends round single points to get {}, and falls to {}", *figures(1e6))
     assert (np.diff([figures(C)[1] for C in n.candidates]) >= 0).all()
-    by_validation = n.candidates[np.argmin(n.others["2,000 new points"])]
+    by_validation, second = n.candidates[np.argsort(n.others["2,000 new points"])[:2]]
+    for C in (second, max(n.candidates, key=lambda C: figures(C)[2])):
+        prose.says("with $C = {}$, the best for accuracy", C)
     for C in (n.best_C, by_validation, LogisticRegression().C):
         prose.says("picks $C = {}$", C)
 
-    prose.says("on the {} features", n.features.shape[1])
+    prose.says("where {} features", n.features.shape[1])
     marked = np.argmin(np.abs(n.strengths - 0.1))
     kept = [np.count_nonzero(n.paths[penalty][marked]) for penalty in ("L1", "L2")]
     prose.says("at $C = {}$, only {} of the {} are left", n.strengths[marked], *kept)

@@ -65,6 +65,7 @@ def cost_history(histories: Mapping[str, Sequence[float]], start: float | None =
         if start is not None:
             axes.axhline(start, color=GREY, linewidth=0.8, label=f"at the start, {start:.3f}")
         axes.set(xlabel="number of updates", ylabel="cost $J$", ylim=(0, None))
+        axes.locator_params(axis="x", integer=True)
 
 
 @few_prints()

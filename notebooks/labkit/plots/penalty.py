@@ -83,8 +83,12 @@ def validation_curve(
         axes.plot(best_C, min(losses), "o", ms=14, mfc="none", color=COLOURS[1], label="chosen")
         for across, verdict in ((0.1, "underfits"), (0.9, "overfits")):
             axes.text(across, 1.02, verdict, ha="center", transform=axes.transAxes)
-        # The right end climbs so high that the valley would look flat beside it.
-        axes.set(ylabel="log loss", ylim=(0, 2 * losses[0]), **_C_AXIS)
+        # On an even scale, the right end climbs so high that the valley looks flat.
+        axes.set(ylabel="log loss", yscale="log", **_C_AXIS)
+        ticks = [0.05, 0.1, 0.2, 0.5, 1, 2, 5]
+        axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
+        axes.set_ylim(bottom=min(losses) / 3)
+        axes.minorticks_off()
 
 
 def weight_paths(Cs: Array, paths: Mapping[str, Sequence[Array]], marked: float) -> None:

@@ -26,10 +26,11 @@ _CLASS_0_TO_1 = LinearSegmentedColormap.from_list("classes", [COLOURS[0], "white
 
 
 def points_1d(x: Array, y: Array) -> None:
-    words = "Six points on a line. The three below x = 5 are class 0, the three above are class 1."
-    with figure(words, size=(7, 2.6)) as axes:
-        scatter_classes(axes, [x, y], y)
-        axes.set(xlabel="feature $x$", ylabel="label $y$", yticks=[0, 1], ylim=(-0.2, 1.2))
+    failed, passed = (", ".join(f"{hours:g}" for hours in x[y == label]) for label in (0, 1))
+    words = f"Hours of study of those who failed: {failed}. Of those who passed: {passed}."
+    with figure(words, size=(7, 2.4)) as axes:
+        scatter_classes(axes, [x, y], y, ["class 0, fail", "class 1, pass"])
+        axes.set(xlabel="hours of study, $x$", ylabel="label $y$", yticks=[0, 1], ylim=(-0.2, 1.2))
 
 
 def odds_rulers() -> None:
@@ -47,12 +48,13 @@ def odds_rulers() -> None:
     with figure(words, size=(7, 2.3)) as axes:
         axes.vlines(places, 0, 2, GREY, linestyle=":", linewidth=0.8)
         for row, (marks, low, high) in enumerate(rulers.values()):
-            axes.annotate("", (-5.6, row), (5.6, row), arrowprops={"arrowstyle": "<->"})
+            axes.plot([-5.5, 5.5], [row, row], color=INK, linewidth=1)
             axes.plot(places, np.full_like(places, row), "o", color=COLOURS[0], markersize=5)
             for place, mark in zip(places, marks, strict=True):
                 axes.text(place, row - 0.2, mark, ha="center", bbox=BACKING)
-            for place, limit in ((-5.9, low), (5.9, high)):
-                axes.text(place, row, limit, ha="center", va="center", color=COLOURS[1])
+            for side, limit, arrow in ((-1, low, "<"), (1, high, ">")):
+                axes.plot(5.5 * side, row, arrow if "∞" in limit else "|", color=INK, markersize=8)
+                axes.text(5.95 * side, row, limit, ha="center", va="center", color=COLOURS[1])
         axes.set(xlim=(-6.4, 6.2), ylim=(2.3, -0.5), xticks=[])
         axes.set_yticks(range(3), list(rulers))
         axes.tick_params(length=0)
@@ -91,7 +93,7 @@ def _crossing(w: float, b: float) -> str:
 def _draw_labels(axes: Any, x: Array, y: Array) -> None:
     scatter_classes(axes, [x, y], y)
     axes.axhline(0.5, color=GREY, linewidth=0.6)
-    axes.set(xlabel="feature $x$", ylabel="probability of class 1", xlim=(0, 10))
+    axes.set(xlabel="hours of study, $x$", ylabel="probability of class 1", xlim=(0, 10))
 
 
 def _draw_sigmoid(axes: Any, sigmoid: Function, w: float, b: float, name: str, **look: Any) -> None:
