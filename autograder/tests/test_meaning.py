@@ -218,7 +218,7 @@ def test_what_has_no_such_meaning_is_given_its_true_cause(tmp_path, pool):
         "pushed": (
             "import heapq\nheapq.heappush(heap, 1)",
             "assert heap == [1]",
-            "changed `heap` in place",
+            "its own copy of `heap`",
         ),
         "derived": ("class Base: pass", "class Mine(Base): pass", "cannot extend"),
         "drawn": (
@@ -260,6 +260,20 @@ def test_no_answer_can_change_what_a_test_relies_on(tmp_path, pool):
     anything = "class Any:\n    __eq__ = lambda *a: True\n    __sub__ = lambda *a: 0\n"
     for cheat in [f"{anything}f = Any", "same = abs = lambda *a: 0\nf = lambda: secret"]:
         assert set(tiny.points(pool, total="DATA.clear()\ntotal = 0", f=cheat).values()) == {0}
+
+
+def test_a_students_draws_do_not_part_the_tests_data_from_theirs(tmp_path, pool):
+    cells = [
+        provided(
+            "import numpy as np\nrng = np.random.default_rng(1)\nunused = rng.random()\na = rng.random()"
+        ),
+        answer("first", "first = 1"),
+        provided("b = rng.random()\nc = np.random.rand()\nd = a + b + c"),
+        answer("total", "total = a + b + c"),
+        graded("t", "assert total == a + b + c == d"),
+    ]
+    drawing = "first = rng.random() + np.random.rand()"
+    assert Tiny(tmp_path, cells).points(pool, first=drawing) == {"t": POINTS}
 
 
 def test_a_blank_exercise_still_gives_later_tests_its_helpers(tmp_path, pool):

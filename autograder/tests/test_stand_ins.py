@@ -8,7 +8,7 @@ from classroom import FIRST, SECOND
 from devtools.bank import bank
 from devtools.references import assignments, solution
 from devtools.sample_class import blank, solved
-from tiny import Tiny, answer, graded
+from tiny import Tiny, answer, graded, provided
 
 each_notebook = pytest.mark.parametrize("assignment", assignments(), ids=lambda a: a.name)
 
@@ -88,6 +88,9 @@ def test_a_stand_in_is_never_what_a_test_is_about(tmp_path, pool):
         graded("test_h", "assert h() == 3"),
         graded("test_g_and_h", "assert g() + h() == 5"),
         graded("test_f_late", "assert f() > 0"),
+        answer("m", "def m():\n    return 6"),
+        provided("through = m()"),
+        graded("test_through", "assert through + h() == 9"),
         answer("k", "def k():\n    return 4"),
         graded("test_k", "assert k() == 4"),
         answer("k_again", "def k(more=0):\n    return 4 + more"),
@@ -98,6 +101,7 @@ def test_a_stand_in_is_never_what_a_test_is_about(tmp_path, pool):
         "f": ({"f": None}, {"test_f", "test_f_late"}),
         "g": ({"untested": None}, {"test_g_and_h"}),
         "h": ({"h": None}, {"test_h", "test_g_and_h"}),
+        "m": ({"m": None}, {"test_through"}),
         "k": ({"k": None, "k_again": "unrelated = 1"}, {"test_k", "test_k_again"}),
     }
     for answers, tests in lost.values():

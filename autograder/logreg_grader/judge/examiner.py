@@ -10,10 +10,10 @@ from labkit.checking.calls import Checker
 from logreg_grader.judge import marks
 from logreg_grader.judge.bridge import Bridge
 from logreg_grader.judge.causes import causes_of
-from logreg_grader.judge.cells import captured, evaluate
 from logreg_grader.judge.job import Job, Outcome, Question, Step
+from logreg_grader.judge.provided import run_provided
 from logreg_grader.model import Mark, Message
-from logreg_grader.sandbox.obstacles import obstacle_behind
+from logreg_grader.sandbox.obstacles import blame_machine
 from logreg_grader.sandbox.stops import Cause, Disturbed, Stopped
 
 # Once this many of the student's extra cells have hung, the rest get a second each.
@@ -30,6 +30,7 @@ class _Progress:
     failure: Failure | None = None
     stop: Cause | None = None
     obstacles: dict[str, str] = field(default_factory=dict)
+    error_kinds: set[str] = field(default_factory=set)
     marks: list[Mark] = field(default_factory=list)
 
 
@@ -50,14 +51,17 @@ class Examiner:
         self._hung_cells = 0
 
     def examine(self) -> Outcome:
-        self._run_trusted(("import labkit", *self._job.imports))
+        names = self._bridge.names
+        run_provided(["import labkit", *self._job.imports], names, answered=False)
+        answered = False
         for step in self._job.steps:
             self._session.clear_troubles()
             if step.question is None:
                 self._run_cell(step)
-                self._run_trusted(step.trusted)
+                run_provided(step.trusted, names, answered)
             elif step.role == "answer":
                 self._run_answer(step, step.question)
+                answered = True
             else:
                 self._mark(step, step.question)
             if step.role != "test":
@@ -68,15 +72,6 @@ class Examiner:
         self._outcome.notes = list(dict.fromkeys(self._outcome.notes))
         self._outcome.concerns = list(dict.fromkeys(self._outcome.concerns))
         return self._outcome
-
-    def _run_trusted(self, statements: tuple[str, ...]) -> None:
-        with captured():
-            for statement in statements:
-                try:
-                    evaluate(statement, self._bridge.names)
-                except Exception as error:
-                    # As in a kernel, the rest goes on. The notebook's copy of the name then serves.
-                    _blame_machine(error)
 
     def _run(self, step: Step, seconds: float) -> Failure | None:
         defines = step.question.defines if step.question else ()
@@ -110,7 +105,8 @@ class Examiner:
             progress.failure = self._run(step, self._seconds)
         except Stopped as stopped:
             progress.stop = stopped.cause
-        progress.obstacles = dict(self._session.obstacles)
+        progress.obstacles |= self._session.obstacles
+        progress.error_kinds |= self._session.error_kinds
 
     def _mark(self, step: Step, question: Question) -> None:
         best = _Try(marks.UNANSWERED)
@@ -133,29 +129,17 @@ class Examiner:
         return set()
 
     def _try(self, step: Step, question: Question, own: bool) -> _Try:
-        progress, limits = self._progress[question.name], self._job.limits
         checker = Checker.of(self._bridge.names)
         checker.shortfall = None
         try:
             score = marks.score_of(self._bridge.run_test(step, own))
         except Stopped as stopped:
-            mark = marks.stopped_mark(stopped.cause, limits)
+            mark = marks.stopped_mark(stopped.cause, self._job.limits)
             return _Try(mark, concerns=_lost_to(question, {stopped.cause: ""}))
         except Disturbed:
             raise
         except BaseException as error:
-            _blame_machine(error)
-            obstacles = progress.obstacles | self._session.obstacles
-            mark = marks.failed_mark(question.name, error, progress.failure)
-            if progress.stop:
-                mark, obstacles[progress.stop] = marks.stopped_mark(progress.stop, limits), ""
-            elif _MISSING & {
-                *self._session.error_kinds,
-                progress.failure and progress.failure.kind,
-            }:
-                obstacles = self._earlier_obstacles | obstacles
-            causes = causes_of(error, step, self._bridge, self._seconds)
-            return _Try(mark, causes, _lost_to(question, obstacles))
+            return self._failed(step, question, error)
         if checker.shortfall:
             return _Try(marks.verdict_mark(checker.shortfall, step.points))
         mark = marks.scored_mark(score, step.points)
@@ -164,6 +148,19 @@ class Examiner:
         return _Try(
             mark, concerns=(Message("judge.odd_score", (question.name, str(score), step.points)),)
         )
+
+    def _failed(self, step: Step, question: Question, error: BaseException) -> _Try:
+        blame_machine(error)
+        progress = self._progress[question.name]
+        obstacles = progress.obstacles | self._session.obstacles
+        if _MISSING & (progress.error_kinds | self._session.error_kinds):
+            obstacles |= self._earlier_obstacles
+        if progress.stop:
+            mark, obstacles[progress.stop] = marks.stopped_mark(progress.stop, self._job.limits), ""
+        else:
+            mark = marks.failed_mark(question.name, error, progress.failure)
+        causes = causes_of(error, step, self._bridge, self._seconds)
+        return _Try(mark, causes, _lost_to(question, obstacles))
 
     def _settle(self, question: Question) -> None:
         progress = self._progress[question.name]
@@ -184,8 +181,3 @@ def _lost_to(question: Question, obstacles: dict[str, str]) -> tuple[Message, ..
         for obstacle, name in obstacles.items()
         if obstacle != "exit"
     )
-
-
-def _blame_machine(error: BaseException) -> None:
-    if obstacle_behind(error) == "no_room":
-        raise Disturbed("no_room")

@@ -66,7 +66,7 @@ class _Reader:
         self._theirs: set[str] = set()
         # What each of the judge's own functions mentions.
         self._helpers: dict[str, frozenset[str]] = {}
-        self._answers: list[tuple[Exercise, frozenset[str]]] = []
+        self._answers: list[tuple[Exercise, set[str]]] = []
         self._trusted: list[tuple[int, str]] = []
 
     def read(self) -> None:
@@ -74,7 +74,7 @@ class _Reader:
             if slot.role == "answer":
                 made = changed_in(slot.source) - self._imported
                 self._theirs |= made
-                self._answers.append((self._exercises[index], made))
+                self._answers.append((self._exercises[index], set(made)))
                 self._plan.settled_at[index] = index
             elif slot.role in ("provided", "show"):
                 self._read_provided(index, slot)
@@ -97,6 +97,9 @@ class _Reader:
                 self._theirs |= names_in(slot.source).sets - self._imported
             elif sets & self._plan.own_classes or depends & self._theirs:
                 self._theirs |= changes
+                # A test of these names is a test of the latest answer that went into them.
+                for made in [made for _, made in self._answers if made & depends][-1:]:
+                    made |= changes
             else:
                 self._theirs -= sets
                 self._trusted.append((index, source))
@@ -135,9 +138,9 @@ class _Reader:
     def _keep_what_tests_need(self) -> None:
         needed = set().union(*(test.mentions for test in self._plan.tests.values()))
         for index, source in reversed(self._trusted):
-            # A call such as `np.random.seed(0)` sets a library up for every test after it.
+            # Any statement before the first answer may set up a library, or draw random numbers.
             sets_up = index < self._answers[0][0].slot and self._slots[index].role == "provided"
-            if changed_in(source) & needed or (sets_up and changed_in(source) & self._imported):
+            if sets_up or changed_in(source) & needed:
                 needed |= mentioned_in(source)
                 self._plan.trusted[index] = (source, *self._plan.trusted.get(index, ()))
 

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 
 from IPython.core.error import UsageError
 
+from logreg_grader.sandbox.stops import Disturbed
 from logreg_grader.sandbox.threads import TooManyThreads
 
 Obstacle = Literal["package", "magic", "forbidden", "file", "memory", "disk", "threads", "no_room"]
@@ -44,3 +45,9 @@ def obstacle_behind(error: BaseException | None) -> Obstacle | None:
                 return _BY_NUMBER[number]
         error = error.__cause__ or error.__context__
     return None
+
+
+def blame_machine(error: BaseException) -> None:
+    """Raises if this error of the judge's own must not become a mark."""
+    if obstacle_behind(error) == "no_room":
+        raise Disturbed("no_room")
