@@ -269,6 +269,9 @@ def test_a_students_draws_do_not_part_the_tests_data_from_theirs(tmp_path, pool)
         ),
         answer("first", "first = 1"),
         provided("b = rng.random()\nc = np.random.rand()\nd = a + b + c"),
+        provided(
+            "later = np.random.default_rng(2)\nunused = later.random()\nc += later.random()\nd = a + b + c"
+        ),
         answer("total", "total = a + b + c"),
         graded("t", "assert total == a + b + c == d"),
     ]

@@ -19,16 +19,20 @@ _GENERATORS = (np.random.Generator, np.random.RandomState, random.Random)
 
 def run_provided(statements: Iterable[str], names: dict[str, Any], answered: bool) -> None:
     """Once an answer has run, random draws depend on it, and cannot be repeated here."""
-    generators = {n: v for n, v in names.items() if answered and issubclass(type(v), _GENERATORS)}
-    for name in generators:
-        del names[name]
+    run = _runs_without_drawing if answered else _runs
     for statement in statements:
-        before = _random_state() if answered else None
-        if not _runs(statement, names) or (answered and _random_state() != before):
+        if not run(statement, names):
             for name in changed_in(statement):
                 if type(names.get(name)) is not ModuleType:
                     names.pop(name, None)
-    names.update({name: value for name, value in generators.items() if name not in names})
+
+
+def _runs_without_drawing(statement: str, names: dict[str, Any]) -> bool:
+    hidden = {n: names.pop(n) for n in list(names) if issubclass(type(names[n]), _GENERATORS)}
+    before = _random_state()
+    has_run = _runs(statement, names)
+    names.update(hidden | names)
+    return has_run and _random_state() == before
 
 
 def _runs(statement: str, names: dict[str, Any]) -> bool:
