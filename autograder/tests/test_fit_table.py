@@ -5,6 +5,7 @@ from contextlib import chdir
 
 import pytest
 
+from devtools.diagnose import shown
 from devtools.references import code_exercises, notebook_with
 from labkit.checking.calls import Checker
 
@@ -97,3 +98,11 @@ def test_encoding_the_measurements_is_named_as_the_cause():
     code = HONEST.format(columns=[2], classifier="LogisticRegression()").replace("[0, 1]", "[3]")
     verdict = Checker.of(notebook_with("fit_table", code)).verdict("fit_table")
     assert "Does it get a column of measurements?" in verdict.failure.message
+
+
+@pytest.mark.parametrize(("scaler", "is_told"), [("None", True), ("StandardScaler()", False)])
+def test_a_missed_level_says_when_the_solver_stopped_early(scaler, is_told):
+    code = HONEST.format(columns=[2, 3, 4, 5], classifier="LogisticRegression(C=0.2)")
+    text = shown("fit_table", code.replace("StandardScaler()", scaler))
+    assert "○ Level 3" in text
+    assert ("solver stopped" in text) == is_told

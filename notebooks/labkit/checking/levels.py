@@ -37,6 +37,8 @@ def level_lines(verdict: Verdict, exercise: Exercise) -> list[str]:
             f"{name} {np.mean([trial.got[part].mean() for trial in verdict.trials]):.3f}"
             for part, name in enumerate(exercise.parts)
         )
+        if verdict.status == "failed" and any(t.attempt.unconverged for t in verdict.trials):
+            lines.append(f"  {say('unconverged')}")
         lines.append(f"  Measured: {', '.join(means)}.")
     share = 1 if verdict.status in ("passed", "doubtful") else verdict.share
     return lines + [
