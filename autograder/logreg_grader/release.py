@@ -112,7 +112,8 @@ class AddLoader(stock.NbGraderPreprocessor):  # type: ignore[misc]
             source = (
                 f"# labkit: loads this notebook's checks.\nimport labkit\n\nlabkit.load({name!r})"
             )
-            marks = {"grade": False, "solution": False, "locked": True, "task": False}
+            # Not "locked": an nbgrader that did not make this release aborts on such a cell.
+            marks = {"grade": False, "solution": False, "locked": False, "task": False}
             cell = nbformat.v4.new_code_cell(source, id="labkit-load")
             cell.metadata.update(deletable=False, editable=False)
             cell.metadata["nbgrader"] = {**marks, "grade_id": LOADER, "schema_version": 3}

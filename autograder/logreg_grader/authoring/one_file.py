@@ -6,7 +6,6 @@ import inspect
 from pathlib import Path
 
 import nbformat
-from nbgrader.utils import compute_checksum
 
 from logreg_grader.assignment import Assignment
 from logreg_grader.authoring.environment import labkit_for_students
@@ -28,7 +27,6 @@ def one_file(assignment: Assignment) -> str:
         if slot.role == "loader":
             cell.source = _set_up_cell(assignment)
             cell.metadata.update({**_FOLDED, STAMP: stamp(cell.source)})
-            cell.metadata.nbgrader["checksum"] = compute_checksum(cell)
     return f"{nbformat.writes(notebook)}\n"
 
 
