@@ -2,7 +2,7 @@
 
 python -m devtools.diagnose FILE.toml     # [[answer]] with `function`, `id` and `code`
 python -m devtools.diagnose EXERCISE ...  # that exercise's wrong answers in the bank
-python -m devtools.diagnose --label ...   # and write each one's `diagnosis` into the bank
+python -m devtools.diagnose --label ...   # write each one's `diagnosis` into the bank
 """
 
 import argparse
@@ -19,6 +19,7 @@ from labkit.checking import display
 from labkit.checking.attempt import quietly
 from labkit.checking.calls import Checker
 from labkit.checking.probing import search
+from labkit.checking.verdict import Verdict
 
 # These only lead up to a diagnosis.
 _EVIDENCE = ("ratio", "values-there", "returned")
@@ -36,19 +37,20 @@ def shown(name: str, code: str) -> str:
     return bundles[0]["text/plain"]
 
 
-def label(name: str, names: dict[str, Any]) -> str:
-    """The name of the first thing that the check says of the cause.
+def label(name: str, names: dict[str, Any]) -> tuple[Verdict, str]:
+    """The verdict, and the name of the first thing that the check says of the cause.
 
     So that no computer's speed matters, edits get all the time they need, or none if they fit models.
     """
     with patch.multiple(search, SECONDS=60, SECONDS_WITH_FITS=0):
-        said = [sentence.name for sentence in Checker.of(names).self_check(name)[1]]
-    return next((key for key in said if key not in _EVIDENCE), said[0] if said else "")
+        verdict, explanation = Checker.of(names).self_check(name)
+    said = [sentence.name for sentence in explanation]
+    return verdict, next((key for key in said if key not in _EVIDENCE), said[0] if said else "")
 
 
 def write_label(answer: BankAnswer) -> None:
     with quietly():
-        diagnosis = label(answer.function, notebook_with(answer.function, answer.code))
+        _, diagnosis = label(answer.function, notebook_with(answer.function, answer.code))
     path = FOLDER / f"{answer.function}.toml"
     head = re.compile(rf'(id = "{re.escape(answer.id)}"\nverdict = .*\n)((?:(?!code =).*\n)*)')
 
@@ -74,9 +76,10 @@ def main() -> None:
             parser.error(f"{source} is neither a .toml file nor an exercise")
         for answer in bank():
             if (answer.function, answer.verdict) == (source, "wrong"):
-                _print(answer.id, source, answer.code)
                 if options.label:
                     write_label(answer)
+                else:
+                    _print(answer.id, source, answer.code)
 
 
 def _print(title: str, name: str, code: str) -> None:

@@ -10,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from classroom import FIRST, logreg
-from devtools.references import assignments
+from devtools.references import assignments, code_exercises, solution
 from devtools.sample_class import solved
 from environments import environment, execute, text_of
-from logreg_grader.authoring.one_file import one_file
 from logreg_grader.authoring.environment import labkit_for_students
+from logreg_grader.authoring.one_file import one_file
 
 each_notebook = pytest.mark.parametrize("assignment", assignments(), ids=lambda a: a.name)
 
@@ -44,6 +44,16 @@ def test_it_runs_on_colabs_versions_blank_and_solved(assignment, colab, tmp_path
         assert f"{passing * count} of {count} exercises pass" in text_of(*cells)
         outputs = [output for cell in cells for output in cell.get("outputs", [])]
         assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
+def test_on_colabs_versions_an_argument_that_the_grader_refuses_gets_no_tick(colab, tmp_path):
+    assignment = code_exercises()["fit_multinomial"][0]
+    answer = solution("fit_multinomial").replace("(C=C", '(multi_class="multinomial", C=C')
+    notebook = solved_file(assignment, {"fit_multinomial": answer})
+    del notebook["cells"][code_exercises()["fit_multinomial"][1].tests[0] + 1 :]
+    said = text_of(execute(notebook, tmp_path, colab)[-1])
+    assert said.startswith("! fit_multinomial")
+    assert "passes `multi_class` to `LogisticRegression`" in said
 
 
 @each_notebook

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from labkit.checking.attempt import Attempt, attempt
 from labkit.checking.exercise import Case, Exercise
+from labkit.checking.sentence import listed
 
 # One returned value: an array of floats, or of objects where there is text among the numbers.
 Part = NDArray[Any]
@@ -131,6 +132,10 @@ class Trial:
         return bool(self.got) and not self.wrong_parts and not self.attempt.changed_arguments
 
     @property
+    def misshapen(self) -> set[int]:
+        return {i for i in self.wrong_parts if self.got[i].shape != self.expected[i].shape}
+
+    @property
     def has_numbers(self) -> bool:
         return bool(self.got) and all(part.dtype == float for part in self.got + self.expected)
 
@@ -148,7 +153,7 @@ class Trial:
     def subject(self, parts: Sequence[int]) -> str:
         """How a sentence names these parts."""
         names = self.exercise.parts
-        return " and ".join(f"`{names[i]}`" for i in parts) if len(names) > 1 else "the result"
+        return listed(names[i] for i in parts) if len(names) > 1 else "the result"
 
     def _read(self, value: Any) -> list[Part]:
         items = unpacked(self.exercise, value)

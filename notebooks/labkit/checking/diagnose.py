@@ -15,11 +15,11 @@ from labkit.checking.slips import known_slip
 def diagnose(trials: Trials, first: Trial) -> Sentence | None:
     """The surest thing that can be said of `first`, the first case that failed."""
     if failure := first.attempt.failure:
-        return notebook_variable(trials) or special_case(trials, first) or meaning(failure)
+        return notebook_variable(trials) or special_case(first) or meaning(failure)
     return (
         exact_match(trials, first)
         or notebook_variable(trials)
-        or special_case(trials, first)
+        or special_case(first)
         or symptom(first)
     )
 
@@ -45,8 +45,8 @@ def notebook_variable(trials: Trials) -> Sentence | None:
     return next((say("notebook-variable", n) for n, kind in names.items() if kind == "data"), None)
 
 
-def special_case(trials: Trials, first: Trial) -> Sentence | None:
-    if first.case.question and first.number != trials.numbers[0]:
+def special_case(first: Trial) -> Sentence | None:
+    if first.case.question and first.number:
         return say("special-case", first.case.question)
     return None
 
@@ -55,8 +55,8 @@ def symptom(trial: Trial) -> Sentence | None:
     """Something that is plainly wrong with the result, though its cause is not known."""
     if not trial.wrong_parts:
         return None
-    if misshapen := [i for i in trial.wrong_parts if trial.got[i].shape != trial.expected[i].shape]:
-        return say("other-shape", trial.subject(misshapen[:1]))
+    if trial.misshapen:
+        return say("other-shape", trial.subject([min(trial.misshapen)]))
     if not trial.is_finite:
         return say("not-finite")
     for rule in trial.exercise.rules:

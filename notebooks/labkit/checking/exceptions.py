@@ -16,10 +16,17 @@ _MEANINGS = {
     r".*(\b(if|elif|while|and|or|not)\b|(?<![.\w])(max|min|sorted|any|all)\()",
     "integers-in-place": r"Cannot cast ufunc .* to dtype\('int.*\nline: .*[-+*/]=",
     "multi-class-removed": r"unexpected keyword argument 'multi_class'",
+    "unknown-setting": r"unexpected keyword argument",
+    "too-many-arguments": r"too many positional arguments|takes .* positional arguments? but",
+    "needs-a-table": r"Expected 2D array, got 1D",
+    "bare-column": r"Expected a 2-dimensional container but got .*Series",
+    "gap": r"Input X contains NaN",
+    "text-for-numbers": r"strategy with non-numeric data|could not convert string to float",
+    "pair-order": r"should implement fit and transform.*specifiers.*type <class '(list|str)'>",
     "coef-of-wrapper": r"'OneVsRestClassifier' object has no attribute 'coef_'",
     "not-fitted": r"^NotFittedError|'(Logistic|OneVsRest|StandardScaler)\w*' object has no "
     r"attribute '(estimators|classes|mean|scale)_'",
-    "missing-brackets": r"instead of an instance|Cannot clone object\. You should provide an inst",
+    "missing-brackets": r"instead of an instance|got estimator class|provide an instance",
     "list-method": r"'numpy.ndarray' object has no attribute "
     r"'(append|extend|reverse|index|count|insert|pop|remove)'",
     "array-method": r"'list' object has no attribute '(shape|T|size|ndim|mean|sum|max|min|"
@@ -35,6 +42,11 @@ _MEANINGS = {
     "different-lengths": r"inconsistent numbers of samples",
     "bad-position": r"index -?\d+ is out of bounds|index out of range",
 }
+
+
+def is_about_a_setting(failure: Failure) -> bool:
+    """Then the message names the cause, and the values of the other arguments would only distract."""
+    return failure.kind == "InvalidParameterError" or "unexpected keyword" in failure.message
 
 
 def meaning(failure: Failure) -> Sentence | None:

@@ -43,8 +43,9 @@ def relation(trials: Trials, first: Trial) -> Sentence | None:
     """Of the first wrong part that has one, with any other part that has the same."""
     for key, parts, holds in relations_on(first):
         later = [t for t in islice(trials.after(first), _CONFIRMING) if t.has_numbers]
-        # Right results before and after this case would make a factor an accident.
-        others = [t for t in later if t.is_finite] + [trials.trial(trials.numbers[0])]
+        # An overflow or a new wrong shape may be a second mistake. A right first case may not.
+        others = [t for t in later if t.is_finite and t.misshapen <= first.misshapen]
+        others.append(trials.trial(0))
         if key == "truncated":
             # Zeros have many causes, unless decimals came out right before.
             parts = [part for part in parts if first.number or first.got[part].any()]

@@ -78,9 +78,10 @@ def assess(
         return Verdict(name, "passed", headline, trials=trials)
 
     relied_on = outside_names(function) if others else {}
-    for other in others:
-        is_used = other != name and other in relied_on
-        if is_used and Trials(others[other], namespace[other], grading).first_failure():
+    used = [other for other in others if other != name and other in relied_on]
+    # An exercise uses fewer names than any that builds on it, so the root of the trouble is named.
+    for other in sorted(used, key=lambda other: len(outside_names(namespace[other]))):
+        if Trials(others[other], namespace[other], grading).first_failure():
             return Verdict(name, "waiting", say("waiting", other))
 
     failure, about = first.attempt.failure, first.case.about

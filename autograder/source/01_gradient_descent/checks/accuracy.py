@@ -73,3 +73,10 @@ def errors_cancel(y_true, y_pred):
 @exercise.slip("This is the number of matches. How does a count become a share?")
 def count(y_true, y_pred):
     return np.sum(y_true == y_pred)
+
+
+@exercise.slip(
+    "Mistakes in opposite directions cancel out. Can you compare each pair before you average?"
+)
+def signed_errors(y_true, y_pred):
+    return 1 - np.mean(y_true - y_pred)

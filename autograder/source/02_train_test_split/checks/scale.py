@@ -56,7 +56,10 @@ def fitted_on_test(X_train, X_test):
     return scaler.transform(X_train), scaler.transform(X_test)
 
 
-@exercise.slip("The test rows come back as they were. Do you return the scaled ones?")
+@exercise.slip(
+    "The test rows come back with the values that they had. What has their scaler learned from, "
+    "and do you return what it gives?"
+)
 def test_unscaled(X_train, X_test):
     scaler = StandardScaler().fit(X_train)
     return scaler.transform(X_train), X_test

@@ -45,11 +45,17 @@ exercise = Exercise(
     ],
     rules=[
         Rule(
+            "benign-candidate",
+            lambda given, t: t in given["p_malignant"][given["y"] == 1],
+            "Your result is the probability of a benign tumour, and recall does not change there. "
+            "Which label is malignant, and which tumours do you count?",
+        ),
+        Rule(
             "not-a-candidate",
             lambda given, t: t not in given["p_malignant"][given["y"] == 0],
             "Your result is not the probability of any malignant tumour, and recall changes only at "
             "those. Which values do you try?",
-        )
+        ),
     ],
 )
 

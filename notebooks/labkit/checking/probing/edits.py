@@ -11,9 +11,19 @@ from labkit.checking.probing.variants import Surroundings, variants
 
 # These mend what is written, so the place is the slip's own.
 CORRECTIONS = (
-    *("needless", "indent", "update", "in-place", "unsaved", "integers", "axis", "comparison"),
+    *(
+        "outside",
+        "needless",
+        "indent",
+        "update",
+        "in-place",
+        "unsaved",
+        "integers",
+        "axis",
+        "comparison",
+    ),
     *("sign", "call", "by-name", "order", "function", "name", "operator", "fixed", "number"),
-    *("setting", "unlisted", "brackets", "sequence"),
+    *("setting", "rounding", "unlisted", "brackets", "sequence"),
 )
 # These take away or add something, which can often be done at several places.
 _OTHERS = (

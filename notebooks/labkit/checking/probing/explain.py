@@ -9,7 +9,7 @@ from labkit.checking import diagnose
 from labkit.checking.attempt import quietly
 from labkit.checking.compare import Trial, Trials, close
 from labkit.checking.describe import describe, kind_of
-from labkit.checking.exceptions import meaning
+from labkit.checking.exceptions import is_about_a_setting, meaning
 from labkit.checking.outside_names import packages_used
 from labkit.checking.probing import observations
 from labkit.checking.probing.program import Program
@@ -51,15 +51,18 @@ def _of_exception(
     assert failure
     if first.attempt.returned is not None and not failure.line:
         yield say("returned", describe(first.attempt.returned))
-    elif watch:
+    elif watch and not is_about_a_setting(failure):
         yield from observations.at_the_exception(watch)
-    special = diagnose.special_case(trials, first)
-    yield special or meaning(failure) or _new_in(trials, first)
-    yield diagnose.notebook_variable(trials)
+    outside, special = diagnose.notebook_variable(trials), diagnose.special_case(first)
+    yield outside or meaning(failure)
+    if watch:
+        yield observations.similar_name(watch)
     if watch and failure.kind != "NameError":
         yield observations.unused(watch.program)
         yield observations.column_meets_row(watch)
         yield from find_edit(watch, exercises, corrections_only=False)
+    if not outside:
+        yield special or _new_in(trials, first)
 
 
 def _of_match(
@@ -86,17 +89,17 @@ def _of_result(
     edit = find_edit(watch, exercises, corrections_only=False) if watch else []
     yield from (unreadable, spoilt)
     yield from edit
-    is_proved = bool(edit) and edit[0].key in ("one-edit", "two-edits")
+    is_proved = bool(edit) and edit[0].key.startswith(("one-edit", "two-edits"))
     if not is_proved:
         yield from seen
-    if edit or not (seen or unreadable):
-        yield diagnose.special_case(trials, first)
+    if not seen and not unreadable:
+        yield diagnose.special_case(first)
     symptom = diagnose.symptom(first)
     if symptom and symptom.key == "other-shape":
         yield _shapes(first)
     elif symptom and not spoilt and not seen:
         yield symptom
-    elif not (edit or seen or unreadable or spoilt or diagnose.special_case(trials, first)):
+    elif not (edit or seen or unreadable or spoilt or diagnose.special_case(first)):
         yield _new_in(trials, first) or _departure(first)
 
 
@@ -118,6 +121,8 @@ def _observed(trials: Trials, first: Trial, watch: Watch | None) -> Iterator[Sen
 
 
 def _is_unrepeatable(trials: Trials, first: Trial) -> bool:
+    if first.number:
+        return not trials.trial(0).again(trials.function).passed
     if not first.has_numbers:
         return False
     again = first.again(trials.function)
@@ -148,7 +153,7 @@ def _new_in(trials: Trials, first: Trial) -> Sentence | None:
 
 
 def _shapes(trial: Trial) -> Sentence:
-    part = next(i for i in trial.wrong_parts if trial.got[i].shape != trial.expected[i].shape)
+    part = min(trial.misshapen)
     got, expected = (
         describe(each) if each.ndim else str(say("one-number"))
         for each in (trial.got[part], trial.expected[part])

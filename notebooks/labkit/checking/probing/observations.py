@@ -1,6 +1,7 @@
 """What a watched run shows: the values where it stopped, and where a result was first spoilt."""
 
 import ast
+import difflib
 import inspect
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -30,6 +31,21 @@ def at_the_exception(watch: Watch) -> Iterator[Sentence]:
         yield from _taken_as_setting(watch, node, called)
     if facts := _facts(watch.program, values, with_range=False):
         yield say("values-there", facts)
+
+
+def similar_name(watch: Watch) -> Sentence | None:
+    """For a name or an attribute that does not exist."""
+    match watch.stopped_at:
+        case ast.Name(name) if name not in watch.program.function.__code__.co_varnames:
+            known = [*watch.variables, *watch.program.function.__globals__]
+            known += watch.program.function.__code__.co_varnames
+        case ast.Attribute(holder, name) if holder in watch.values:
+            known = dir(watch.values[holder])
+        case _:
+            return None
+    by_lower_case = {other.lower(): other for other in known if not other.startswith("_")}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, 1, 0.8)
+    return say("similar-name", by_lower_case[close[0]]) if close and name not in known else None
 
 
 def spoilt(watch: Watch) -> Sentence | None:

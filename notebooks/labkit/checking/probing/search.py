@@ -6,11 +6,12 @@ the place and the kind of thing to look at, and never the edit.
 
 import ast
 import copy
+import gc
 import pickle
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from types import FunctionType
 from typing import Any
@@ -52,8 +53,20 @@ def find_edit(watch: Watch, exercises: Sequence[str], corrections_only: bool) ->
         return []
     if any(map(_HAS_EFFECTS.fullmatch, words)):
         return []
-    with seeded():
+    with seeded(), _without_collection():
         return _Search(watch, exercises, "sklearn" in packages).run(corrections_only)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """One full garbage collection in a large kernel would use up the whole budget."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Search:
@@ -91,6 +104,13 @@ class _Search:
                     tried = self._tried(only)
                     second = next((other for other, trials in tried if self._passes(trials)), None)
                     told = self._told("second-edit", second) if second else []
+                if (
+                    second
+                    and told[0].arguments[:2] == self._told("first-edit", edit)[0].arguments[:2]
+                ):
+                    kinds = dict.fromkeys([edit.kind, second.kind])
+                    questions = " ".join(str(say(f"look-at-{kind}")) for kind in kinds)
+                    return [say("two-edits-together", *told[0].arguments[:2], questions)]
                 if told:
                     return [say("two-edits"), *self._told("first-edit", edit), *told]
         return partial
@@ -135,7 +155,7 @@ class _Search:
             return 3
         if could_be_slip(trial):
             return 2
-        return int(not first.got or not first.is_finite or _misshapen(trial) < _misshapen(first))
+        return int(not first.got or not first.is_finite or trial.misshapen < first.misshapen)
 
     def _partly(self, edit: Edit, trials: Trials) -> list[Sentence]:
         """What the edit is proved to mend, though the function is not right yet."""
@@ -174,16 +194,13 @@ class _Search:
         return map(self._test, items)
 
 
-def _misshapen(trial: Trial) -> int:
-    return sum(g.shape != e.shape for g, e in zip(trial.got, trial.expected, strict=True))
-
-
 def _surroundings(watch: Watch, exercises: Sequence[str]) -> Surroundings:
     program: Program = watch.program
     arguments = [argument.arg for argument in program.definitions[0].args.args]
     names = [node for node in program.nodes() if isinstance(node, ast.Name)]
     variables = dict.fromkeys(arguments + [n.id for n in names if isinstance(n.ctx, ast.Store)])
     variables |= dict(zip(arguments, watch.trial.case.arguments.values(), strict=False))
+    variables |= {name: value for name, value in watch.variables.items() if name in variables}
     variables |= {n.id: watch.values[n] for n in names if n.id in variables and n in watch.values}
     known = (program.function.__globals__.get(name) for name in exercises)
     functions = [
@@ -192,7 +209,25 @@ def _surroundings(watch: Watch, exercises: Sequence[str]) -> Surroundings:
         if isinstance(function, FunctionType) and function.__code__.co_argcount == 1
         if function is not program.function and not packages_used(function) - _HARMLESS
     ]
-    return Surroundings(arguments, unused_arguments(program), variables, watch.values, functions)
+    filling = [
+        statement.end_lineno or 0
+        for definition in program.definitions
+        for statement in definition.body
+        if any(map(_may_fill, ast.walk(statement)))
+    ]
+    unused = unused_arguments(program)
+    return Surroundings(
+        arguments, unused, variables, watch.values, functions, max(filling, default=0)
+    )
+
+
+def _may_fill(node: ast.AST) -> bool:
+    match node:
+        case ast.Attribute(attr="append" | "extend" | "insert" | "update" | "setdefault"):
+            return True
+        case ast.Subscript(ctx=ast.Store()) | ast.AugAssign():
+            return True
+    return False
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,6 +8,7 @@ from ast import unparse
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -70,6 +71,8 @@ class Surroundings:
     values: Mapping[ast.AST, Any]
     # The notebook's functions that take one argument.
     functions: Sequence[str]
+    # The last line at which a list or a dict may still be filled.
+    filled_until: int
 
 
 def variants(node: ast.expr, around: Surroundings) -> Variants:
@@ -168,6 +171,8 @@ def _of_call(node: ast.Call, around: Surroundings) -> Variants:
         rest = [k for k in keywords if not k.startswith(("axis", "keepdims"))]
         for added in ("axis=0", "axis=1", "axis=-1", "axis=1, keepdims=True"):
             yield "axis", _call(node, keywords=[*rest, added])
+    if name == "int" and arguments:
+        yield "rounding", f"int(np.ceil({arguments[0]}))"
     if name == "sorted":
         yield "direction", _call(node, keywords=[*keywords, "reverse=True"])
     if name.endswith("_like"):
@@ -210,11 +215,19 @@ def _of_name(node: ast.Name, name: str, around: Surroundings) -> Variants:
     value = around.values.get(node)
     if isinstance(value, type):
         yield "call", f"{name}()"
-    elif not callable(value) and name != "np":
+    elif not callable(value) and not isinstance(value, ModuleType) and name != "np":
         for other, other_value in around.variables.items():
             is_alike = getattr(value, "shape", ()) == getattr(other_value, "shape", ())
-            if other != name:
-                yield "name" if is_alike else "other-name", other
+            # A list that comes to hold itself would keep NumPy busy for ever, out of our reach.
+            is_open = (
+                isinstance(other_value, list | dict | None) and node.lineno <= around.filled_until
+            )
+            if other != name and not is_open:
+                kind = "name" if is_alike else "other-name"
+                yield (
+                    "outside" if name not in around.variables and hasattr(value, "shape") else kind,
+                    other,
+                )
 
 
 def _with_a_step_more(node: ast.expr, around: Surroundings) -> Variants:

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import sys
 import time
 import traceback
 from dataclasses import dataclass
@@ -32,10 +33,11 @@ class Watch:
         self.values: dict[ast.AST, Any] = {}
         self.steps: list[Step] = []
         self.first_not_finite: Step | None = None
-        # Where an exception arose, and the variables there.
+        # Where an exception arose, and the variables there or at the last `return`.
         self.stopped_at: ast.AST | None = None
         self.variables: dict[str, Any] = {}
         self._nodes = list(program.nodes())
+        self._returned = {node.value for node in self._nodes if isinstance(node, ast.Return)}
         self._visits = [0] * len(self._nodes)
         self._unfinished: list[int] = []
 
@@ -84,6 +86,8 @@ class Watch:
         node = self._nodes[number]
         assert isinstance(node, ast.expr)
         self.values[node] = value
+        if node in self._returned:
+            self.variables = dict(sys._getframe(1).f_locals)
         self._visits[number] += 1
         is_early = self._visits[number] <= _MOST_VISITS
         is_made = isinstance(node, ast.BinOp | ast.Call)
