@@ -55,7 +55,8 @@ def test_a_mark_from_the_formgrader_reaches_the_export_and_no_script_runs(room):
         # The one script is the report's own.
         assert [page.locator(tag).count() for tag in ("img", "script")] == [0, 1]
         assert page.evaluate("window.ran") is None
-        page.get_by_role("link", name=student).first.click()
+        page.get_by_role("button", name="<img src=x").first.click()
+        page.get_by_role("link", name="Open their feedback page").click()
         total = sum(float(row["points"] or 0) for row in room.marks(student).values())
         expect(page.get_by_text(f"{total:g} of 100 points so far")).to_be_visible()
         assert page.locator("img, script").count() == 0
