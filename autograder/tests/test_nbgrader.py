@@ -97,7 +97,7 @@ def test_release_fetch_submit_collect(room):
     stock.nbgrader(room.course, "release_assignment", FIRST.name)
     stock.nbgrader(desk, "fetch_assignment", FIRST.name)
     fetched = desk / FIRST.name
-    assert (fetched / "labkit" / "data" / "iris.csv").exists()
+    assert all((fetched / name).exists() for name in ["labkit", *FIRST.public_files])
     path = fetched / f"{FIRST.name}.ipynb"
     assert [c["source"] for c in json.loads(path.read_bytes())["cells"]] == [
         c["source"] for c in json.loads(FIRST.release_text)["cells"]
