@@ -42,7 +42,10 @@ def record(course: Course, work: Work, notebook: Repaired, outcome: Outcome) -> 
     for exercise in assignment.exercises:
         tests = [marks[i] for i in exercise.tests]
         result.answers[exercise.name] = answer = _answer(exercise, assignment, notebook, tests)
-        shown = [extras.pictures.get(exercise.name), extras.remarks.get(exercise.name)]
+        pictures, remarks = extras.pictures.get(exercise.name), extras.remarks.get(exercise.name)
+        answer.has_extras = bool(pictures or remarks)
+        # A note that is added below an answer does not make it another answer.
+        shown = [pictures, None if answer.text else remarks]
         answer.extras = digest(json.dumps(shown, default=vars))[:16] if any(shown) else ""
         scores |= {assignment.slots[i].grade_id: marks[i].points for i in exercise.tests}
         if exercise.manual:
@@ -95,7 +98,9 @@ def _save(
 def _extras(assignment: Assignment, notebook: Repaired) -> Extras:
     # A task has no answer cell: its work is whatever the student added.
     added = [
-        Remark(f"```python\n{cell.source}\n```" if cell.role == "extra" else cell.source, {})
+        Remark(
+            f"```python\n{cell.source}\n```" if cell.role == "extra" else cell.source, cell.pictures
+        )
         for cell in notebook.cells
         if cell.role in ("extra", "remark")
     ]

@@ -23,6 +23,7 @@ from logreg_grader.platforms.sheet import Sheet
 from logreg_grader.report.changes import show_changes
 from logreg_grader.report.publish import publish
 from logreg_grader.report.terminal import say, say_list, show_class
+from logreg_grader.report.text import counted
 from logreg_grader.store import history
 from logreg_grader.store.roster import Roster, members
 from logreg_grader.wording import words
@@ -75,8 +76,8 @@ def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally
         tally, overview = grading.tally, publish(course)
         say(
             console,
-            f"{len(download.uploads)} students, {', '.join(sorted(delivery.notebooks))}: "
-            f"{tally.graded} notebooks graded, {tally.unchanged} unchanged.",
+            f"{counted(len(download.uploads), 'student')}, {', '.join(sorted(delivery.notebooks))}: "
+            f"{counted(tally.graded, 'notebook')} graded, {tally.unchanged} unchanged.",
         )
         show_changes(console, course, start)
         _show_tally(console, tally, delivery, roster, sheet)

@@ -123,6 +123,17 @@ def test_manual_marks_follow_their_answer(term):
     ]
 
 
+def test_a_note_below_an_answer_leaves_its_mark(term):
+    hand_in(term, work(written="First."))
+    term.mark_by_hand("why_lab1", 1.5, "s", "lab1")
+    notebook = json.loads(work(written="First."))
+    notebook["cells"].append(code_cell("# I have checked it all again, and it is fine."))
+    hand_in(term, json.dumps(notebook))
+    assert (term.row()["total"], term.row()["status"]) == ("9.5", "final")
+    (answer,) = Course(term.course).read(manual.answers_to, "lab1", "why_lab1")
+    assert answer.has_extras
+
+
 def test_changed_points_reach_everyone(term):
     hand_in(term, work())
     set_points(term, "test_double_lab1", 6)

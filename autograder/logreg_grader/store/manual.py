@@ -64,7 +64,7 @@ def answers_to(
                     stored.comment(exercise),
                     in_review,
                     answer.absent,
-                    bool(answer.extras),
+                    answer.has_extras,
                     by if given == row.manual_score else "",
                 )
             )

@@ -45,8 +45,10 @@ class Answer:
     status: Status = "error"
     hint: tuple[Message, ...] = ()
     diagnosis: Message | None = None
-    # A digest of the pictures and unplaced remarks that a marker sees with it, if there are any.
+    # A digest of its pictures, and of the unplaced remarks that stand in for a blank answer.
     extras: str = ""
+    # There are pictures or remarks for the marker to see.
+    has_extras: bool = False
     # The student's copy has no trace of the exercise.
     absent: bool = False
 
