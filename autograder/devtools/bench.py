@@ -18,7 +18,7 @@ import nbclient
 import psutil
 from threadpoolctl import threadpool_limits
 
-from devtools import stock
+from devtools import bench_marking, stock
 from devtools.bank import bank
 from devtools.demo import LOGREG
 from devtools.references import assignments, notebook_with
@@ -45,7 +45,7 @@ def logreg(*arguments: str | Path) -> float:
 
 def grade_watching_memory(submissions: Path, course: Path) -> tuple[float, float]:
     """Seconds, and the peak megabytes of all processes together."""
-    command = [LOGREG, "grade", submissions, "--course", course]
+    command: list[str | Path] = [LOGREG, "grade", submissions, "--course", course]
     start, peak, process = time.perf_counter(), 0, psutil.Popen(command, stdout=subprocess.DEVNULL)
     while True:
         with suppress(psutil.TimeoutExpired):
@@ -124,6 +124,10 @@ def versus(folder: Path) -> None:
         )
 
 
+def marking(folder: Path) -> None:
+    bench_marking.main(folder / "marking")
+
+
 def _grade_with_stock(course: Path, processes: int) -> None:
     def share(students: str) -> None:
         for command in ("autograde", "generate_feedback"):
@@ -139,7 +143,7 @@ def main(folder: Path, parts: list[str]) -> None:
     for package in (LABKIT, PACKAGE):
         compileall.compile_dir(package, quiet=1)
     print(f"{usable_cores()} cores, Python {sys.version.split()[0]}")
-    for part in (notebooks, checks, scaling, versus):
+    for part in (notebooks, checks, scaling, marking, versus):
         if not parts or part.__name__ in parts:
             part(folder.resolve())
             sys.stdout.flush()

@@ -92,8 +92,7 @@ def calibration(y: Array, models: Mapping[str, Array]) -> None:
             [(p[group == g].mean(), np.mean(y[group == g] == 0)) for g in np.unique(group)]
         )
     surest = " ".join(
-        f"In its top group, {name} says {groups[-1, 0]:.0%}, and {groups[-1, 1]:.0%} are "
-        "malignant."
+        f"In its top group, {name} says {groups[-1, 0]:.0%}, and {groups[-1, 1]:.0%} are malignant."
         for name, groups in points.items()
     )
     with figure(f"A calibration plot. {surest}", size=(8, 4.2)) as axes:
