@@ -39,7 +39,7 @@ def record_notebook(cells: list[tuple[list[str], str]], settings: str) -> dict[s
         raise Refusal(f"{place}{type(error).__name__}: {error}") from error
     config = Config({"HistoryManager": {"enabled": False}})
     shell = InteractiveShell.instance(config=config, ipython_dir=settings)
-    recorded = {}
+    recorded: dict[str, Any] = {}
     for names, source in cells:
         with quietly():
             error_in_cell = shell.run_cell(source).error_in_exec

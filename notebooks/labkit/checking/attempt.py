@@ -116,7 +116,7 @@ def _observed(exercise: Exercise, case: Case, value: Any) -> Any:
 
 def _differs(old: Any, new: Any) -> bool:
     if isinstance(old, np.ndarray):
-        return old.shape != new.shape or old.tobytes() != new.tobytes()
+        return bool(old.shape != new.shape or old.tobytes() != new.tobytes())
     if isinstance(old, list):
         return len(old) != len(new) or any(map(_differs, old, new))
     if hasattr(old, "equals"):

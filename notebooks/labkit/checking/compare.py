@@ -36,7 +36,7 @@ def _flattened(value: Any, path: str = "") -> dict[str, Any]:
     """Each number or text in nested dicts and lists, under the keys that lead to it."""
     if isinstance(value, Mapping):
         items = list(value.items())
-    elif isinstance(value, list | tuple) or getattr(value, "ndim", 0):
+    elif isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0:
         items = list(enumerate(value))
     else:
         return {path: "None" if value is None else value}

@@ -32,7 +32,7 @@ def few_prints() -> Iterator[None]:
     """Show only the first lines that this block prints, and how many more there were."""
     printed = FirstLines()
     try:
-        with redirect_stdout(printed):  # type: ignore[type-var]
+        with redirect_stdout(printed):
             yield
     finally:
         if text := printed.text():
