@@ -17,7 +17,6 @@ from nbgrader.preprocessors import AssignLatePenalties, GetGrades, NbGraderPrepr
 from traitlets.config import Config
 
 from logreg_grader import release
-from logreg_grader.assignment import CHECKS, HIDDEN
 from logreg_grader.authoring.environment import labkit_for_students
 from logreg_grader.authoring.validate import prepare_handout
 from logreg_grader.course import Course, locked, open_course
@@ -32,13 +31,13 @@ from logreg_grader.store.nbgrader_internals import allow_any_folder_name
 def install(config: Config) -> None:
     allow_any_folder_name()
     release.configure(config)
-    config.CourseDirectory.setdefault("ignore", [*CourseDirectory.ignore.default(), CHECKS, HIDDEN])
     config.GenerateAssignment.pre_convert_hook = prepare_release
     config.GenerateAssignment.post_convert_hook = keep_public_files
     config.Autograde.pre_convert_hook = expect_usual_name
     config.Autograde.exporter_class = ConfinedAutograder
     config.Autograde.sanitize_preprocessors = []
     config.Autograde.autograde_preprocessors = [AssignLatePenalties]
+    config.GenerateFeedback.post_convert_hook = keep_feedback_page
     config.GenerateFeedback.preprocessors = [
         WithholdSecrets,
         GetGrades,
@@ -59,13 +58,26 @@ def keep_public_files(notebooks: list[str], **_: Any) -> None:
     course, name = Course(Path.cwd()), Path(notebooks[0]).stem
     (assignment,) = course.sources.named([name])
     folder = course.root / CourseDirectory(config=course.config).release_directory / name
+    _keep_only(folder, f"{name}.ipynb")
+    for path_in_release, content in (labkit_for_students() | assignment.public_files).items():
+        write_whole(folder / path_in_release, content)
+
+
+def keep_feedback_page(notebooks: list[str], **_: Any) -> None:
+    """The source folder's files have come along from autograded/, slips and hidden data included."""
+    student, name = Path(notebooks[0]).parts[-3:-1]
+    feedback = CourseDirectory(config=Course(Path.cwd()).config).feedback_directory
+    _keep_only(
+        Path(feedback, student, name), f"{name}.html", "timestamp.txt", "submission_secret.txt"
+    )
+
+
+def _keep_only(folder: Path, *names: str) -> None:
     for path in folder.iterdir():
         if path.is_dir():
             shutil.rmtree(path)
-        elif path.suffix != ".ipynb":
+        elif path.name not in names:
             path.unlink()
-    for path_in_release, content in (labkit_for_students() | assignment.public_files).items():
-        write_whole(folder / path_in_release, content)
 
 
 @contextmanager
