@@ -26,6 +26,7 @@ from logreg_grader.sandbox.limits import Limits
 from logreg_grader.sources import Sources, read_sources
 from logreg_grader.store import database, history, migration
 from logreg_grader.store.attempts import all_attempts
+from logreg_grader.store.groups import follow_groups
 from logreg_grader.store.joining import save_roster
 from logreg_grader.store.lateness import apply_late_penalties
 from logreg_grader.store.nbgrader_internals import allow_any_folder_name
@@ -108,6 +109,7 @@ class Course:
         """Apply late penalties, and bring the history level with the gradebook."""
         apply_late_penalties(self.database, self.database_url, self.config)
         history.follow_all(self.database)
+        follow_groups(self.database)
 
     def require_graded_sources(self, notebooks: Collection[str] = ()) -> None:
         """Marks of these notebooks, or of all, must be for today's source and the file that counts."""

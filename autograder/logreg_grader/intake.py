@@ -131,6 +131,7 @@ class Intake:
             kind = "zip" if source.is_file() else "folder"
             sent = Sent(f"{account.platform} {kind}", upload.entry.modified)
         if account.platform:
+            sent = replace(sent, no_later_than=upload.entry.modified)
             late = any(each.late for each in self._delivery.download.uploads[account])
             who = account.platform, account.platform_id, account.name
             attempt = replace(attempt, origin=Origin(*who, upload.number, upload.file_name, late))

@@ -17,6 +17,7 @@ from logreg_grader.delivery import Delivery
 from logreg_grader.files import MB
 from logreg_grader.grading import Grading, Tally
 from logreg_grader.judge.pool import JudgePool
+from logreg_grader.platforms.blackboard import with_known_users
 from logreg_grader.platforms.download import read_download
 from logreg_grader.platforms.registry import read_sheet
 from logreg_grader.platforms.sheet import Sheet
@@ -57,6 +58,7 @@ def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally
             else stack.enter_context(open_course(root, create=False))
         )
         course.limits(**request.limits)
+        download = with_known_users(download, _known_ids(course, sheet))
         spool = stack.enter_context(SpooledTemporaryFile(64 * MB))
         delivery = Delivery(source, download, Reader(course.sources, course.root, spool))
         delivery.recall(course)
@@ -85,6 +87,12 @@ def grade_delivery(request: Request, pool: JudgePool, console: Console) -> Tally
     if delivery.notebooks & tally.blocked.keys():
         raise grading.refusal(delivery.notebooks)
     return tally
+
+
+def _known_ids(course: Course, sheet: Sheet | None) -> set[str]:
+    accounts = [a for member in course.read(members).values() for a in member.accounts]
+    accounts += [person.student for person in sheet.people] if sheet else []
+    return {account.platform_id or account.name for account in accounts}
 
 
 def _roster(course: Course, delivery: Delivery, sheet: Sheet | None) -> Roster:

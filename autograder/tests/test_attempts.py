@@ -1,6 +1,7 @@
 """Attempts are kept in order, and one person is one student."""
 
 import os
+import time
 
 import pytest
 
@@ -8,6 +9,7 @@ from classroom import TRUST, logreg, write_zip
 from logreg_grader.course import Course
 from logreg_grader.errors import Refusal
 from logreg_grader.platforms.registry import read_sheet
+from logreg_grader.store.attempts import attempts_of
 from small_labs import work
 
 RIGHT, SLIP, WRONG = work(), work(right=1), work(right=0)
@@ -191,3 +193,63 @@ def test_a_moodle_groups_marks_go_to_its_members_of_that_week(term):
         term.grade(write_zip(term.folder / "groups.zip", files), roster=worksheet(term, *rows))
     assert term.totals("lab1") == {"A_11": "8", "B_12": "4", "C_13": "4"}
     assert term.totals("lab2") == {"A_11": "4", "B_12": "8", "C_13": "4"}
+
+
+def test_a_members_marks_change_on_record_with_their_group_or_their_own_work(term):
+    def teams(*numbers):
+        rows = (f"{n},S{n},{n}@example.org,Submitted,Team {t}" for n, t in enumerate(numbers, 1))
+        return worksheet(term, *rows)
+
+    folder = "Team {0}_{0}_assignsubmission_file/x.ipynb".format
+    files = {folder(11): work(written="Ours."), folder(12): WRONG}
+    term.deliver("groups.zip", files, roster=teams(11, 11, 11, 12))
+    term.mark_by_hand("why_lab1", 2, "Team 11_11", "lab1")
+    term.deliver("groups.zip", files, roster=teams(11, 11, 12, 12))
+    assert "S3_3, lab1: 10 -> 0" in term.said
+    assert ("S3_3", "why_lab1", 2, 0, "changed group") in term.history()
+
+    fixes = {"S1_1/x.ipynb": work(right=1, written="Ours."), "S2_2/x.ipynb": work(written="Mine.")}
+    seen, cause = len(term.history()), "their own work, in place of the group's"
+    term.deliver("fixes", fixes)
+    assert "S1_1, lab1: 10 -> 6" in term.said
+    assert "set aside" in term.row("S2_2")["notes"]
+    term.deliver("fixes", fixes)
+    assert term.history()[seen:] == [
+        ("S1_1", "triple_lab1", 4, 0, cause),
+        ("S2_2", "why_lab1", 2, None, cause),
+    ]
+
+
+def test_a_download_shows_that_an_upload_is_older_than_a_correction_but_never_newer(term):
+    term.deliver("emailed", {f"{student}/x.ipynb": RIGHT for student in ("a_1", "b_2", "c_3")})
+    (download := term.folder / "canvas").mkdir()
+    for name, notebook, days in [("a_1_7", SLIP, -3), ("b_2_8", SLIP, 1), ("c_3_9", RIGHT, -3)]:
+        (path := download / f"{name}_x.ipynb").write_text(notebook)
+        os.utime(path, (time.time() + days * 86400,) * 2)
+    term.grade(download)
+    assert term.totals() == {"a_1": "8", "b_2": "4", "c_3": "8"}
+    assert [s for s, notes in term.totals("notes").items() if "may be later" in notes] == ["b_2"]
+    assert Course(term.course).read(attempts_of, "c_3", "lab1").origin.attachment_id == 9
+    logreg("attempts", "b_2", "--course", term.course, "--use", 2, *TRUST)
+    assert "may be later" not in term.row("b_2")["notes"]
+
+
+def test_an_id_that_an_earlier_sheet_gave_to_two_people_is_refused(term):
+    roster = sheet(term, CANVAS.replace("2027001", "104"))
+    term.deliver("c.zip", {"kim_104_1_x.ipynb": RIGHT}, roster=roster)
+    before = term.files()
+    with pytest.raises(Refusal, match="fits both"):
+        term.deliver("fixes", {"104/x.ipynb": WRONG})
+    assert term.files() == before
+
+
+def test_known_usernames_show_where_a_blackboard_title_ends(term):
+    header = "Last Name,First Name,Username,Lab [Total Pts: 10 Score] |7\n"
+    roster = sheet(term, header + "Kim,J,j_kim,\nKim,S,kim,\nLee,J,j_lee,\n")
+    name = "Lab_1_{}_attempt_2027-01-02-10-00-00_x.ipynb".format
+    with pytest.raises(Refusal, match="both j_kim and kim"):
+        term.deliver("b.zip", {name("j_kim"): RIGHT}, roster=roster)
+    term.deliver("b.zip", {name("j_kim"): RIGHT, name("j_lee"): SLIP}, roster=roster)
+    assert term.totals() == {"j_kim": "8", "j_lee": "4", "kim": ""}
+    with pytest.raises(Refusal, match="both j_kim and kim"):
+        term.deliver("b.zip", {name("j_kim"): work("lab2")})

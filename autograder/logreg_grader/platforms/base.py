@@ -23,6 +23,8 @@ class Upload:
     late: bool = False
     # As the student uploaded it, also when `entry` is a file inside that upload.
     file_name: str = ""
+    # What stands before the username, if the username may begin inside it.
+    guessed_title: str = ""
 
 
 @dataclass

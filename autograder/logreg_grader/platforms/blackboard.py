@@ -1,14 +1,14 @@
 """Blackboard: `TITLE_USER_attempt_YYYY-MM-DD-hh-mm-ss_file`, and the Grade Center's download."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 from typing import Self
 
 from logreg_grader.errors import Refusal, Unreadable
 from logreg_grader.model import Student
-from logreg_grader.platforms.base import Person, Upload, safe_id
+from logreg_grader.platforms.base import Download, Person, Upload, safe_id
 from logreg_grader.platforms.entries import Entry
 from logreg_grader.platforms.sheet import Column, GradeColumn, Sheet
 from logreg_grader.platforms.table import Table
@@ -43,13 +43,38 @@ def read(entries: Sequence[Entry]) -> Iterator[tuple[Student, Upload]]:
         if found["file"] or found["title_user"] not in with_files:
             user, file = found["title_user"].removeprefix(title), found["file"] or "receipt.txt"
             yield (
-                Student(safe_id(user), names.get(user) or user, "blackboard", user),
+                _student(user, names.get(user, "")),
                 Upload(
                     replace(entry, parts=(file,)),
                     int(found["time"].replace("-", "")),
                     file_name=file,
+                    guessed_title="" if titles else title,
                 ),
             )
+
+
+def with_known_users(download: Download, known: Collection[str]) -> Download:
+    """Without receipts, the title ends where that leaves the most usernames that are known."""
+    title = next((u.guessed_title for own in download.uploads.values() for u in own), "")
+    starts = [title[place + 1 :] for place, letter in enumerate(title) if letter == "_"]
+    users = [student.platform_id for student in download.uploads]
+    fits = {start: sum(start + user in known for user in users) for start in starts}
+    best = [start for start in fits if fits[start] == max(fits.values()) > 0]
+    if len(best) > 1:
+        first, second, *_ = (next(s + u for u in users if s + u in known) for s in best)
+        raise Refusal(
+            f"Nothing was graded. These Blackboard names fit both {first} and {second}. Keep the "
+            ".txt receipts in the download, or put each file in a folder named by its username, "
+            "and add --platform folders."
+        )
+    if not any(best):
+        return download
+    uploads = {_student(best[0] + s.platform_id): own for s, own in download.uploads.items()}
+    return replace(download, uploads=uploads)
+
+
+def _student(user: str, name: str = "") -> Student:
+    return Student(safe_id(user), name or user, "blackboard", user)
 
 
 def _receipt(entry: Entry) -> re.Match[str] | None:
@@ -91,9 +116,7 @@ class BlackboardSheet(Sheet):
         people = [
             Person(
                 row,
-                Student(
-                    safe_id(user), f"{row[first]} {row[last]}".strip() or user, "blackboard", user
-                ),
+                _student(user, f"{row[first]} {row[last]}".strip()),
                 tuple(filter(None, (user, row[number]))),
             )
             for row in table.rows[table.rows.index(header) + 1 :]

@@ -1,6 +1,7 @@
 """Every file that a student handed in for a notebook, in order, and the one that counts."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from logreg_grader.store.submissions import add_submission
 TIMESTAMP = "timestamp.txt"
 # Copying a folder spreads its files' dates over a while.
 _SAME_SITTING_SECONDS = 60
+# A zip without dates says 1980.
+_UNDATED = datetime(1981, 1, 1).timestamp()
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,18 @@ class Sent:
     reading: float = 0
     # False for a file's own date, which a new download or a copy may change.
     exact: bool = False
+    # Of an upload: its date in the download. That may be when the download was made, so it shows
+    # that the file is older than another, but never that it is newer.
+    no_later_than: float = 0
+
+    @property
+    def by_hand(self) -> bool:
+        """It came past any platform, as by e-mail, and the reading is the file's date."""
+        return self.clock in (" folder", " zip")
 
     def after(self, other: "Sent") -> bool:
+        if self.by_hand and other.no_later_than > _UNDATED:
+            return self.reading > other.no_later_than + _SAME_SITTING_SECONDS
         slack = 0 if self.exact else _SAME_SITTING_SECONDS
         return self.clock == other.clock and self.reading > other.reading + slack
 
@@ -87,6 +100,14 @@ class Attempts:
         return self.all[-1] if self.place < len(self.all) - 1 and not self.chosen else None
 
     @property
+    def displaced_in_doubt(self) -> Attempt | None:
+        """A file sent by hand, which may be later than the upload that took its place."""
+        if self.chosen or not (self.counting and self.counting.origin):
+            return None
+        earlier = [attempt for attempt in self.all[: self.place] if not attempt.problem]
+        return next((a for a in earlier[-1:] if a.sent.by_hand and not a.origin), None)
+
+    @property
     def origin(self) -> Origin | None:
         return next((attempt.origin for attempt in reversed(self.all) if attempt.origin), None)
 
@@ -125,7 +146,8 @@ class Attempts:
     def _learn(self, place: int, again: Attempt) -> None:
         """The same file may come by e-mail first, and then from the platform."""
         known = self.all[place]
-        if (again.origin or again.timestamp) and not known.sent.after(again.sent):
+        is_stale = known.sent.after(again.sent) and not known.sent.by_hand
+        if (again.origin or again.timestamp) and not is_stale:
             self.all[place] = replace(
                 known,
                 sent=again.sent if again.sent.exact else known.sent,

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Engine, func, insert, select
 from logreg_grader.model import Message
 from logreg_grader.store import database
 from logreg_grader.store.database import HISTORY
-from logreg_grader.store.result import message
+from logreg_grader.store.result import Result, message
 from logreg_grader.store.submissions import Submission, submission, submissions
 
 OUTSIDE, LATE = Message("term.cause_formgrader"), Message("term.cause_late")
@@ -71,15 +71,29 @@ def follow(
     if (points, stored.penalty) == (result.points, result.penalty):
         return
     who = stored.student_id, stored.notebook
-    before, between = _total(result.points, result.penalty), _total(points, result.penalty)
-    for name in {**points, **result.points}:
-        old, new = result.points.get(name), points.get(name)
-        if old != new:
-            add(db, Change(*who, name, old, new, before, between, causes.get(name, cause), by))
+    between = add_differences(db, who, result, points, cause, by, causes)
     if (after := _total(points, stored.penalty)) != between:
         add(db, Change(*who, "", between, after, between, after, LATE))
     result.points, result.penalty = points, stored.penalty
     database.put(db, "result", result, *who)
+
+
+def add_differences(
+    db: Connection,
+    who: tuple[str, str],
+    result: Result,
+    points: Mapping[str, float | None],
+    cause: Message,
+    by: str = "",
+    causes: Mapping[str, Message] = {},
+) -> float:
+    """From the result's points to these, for a student and notebook. Gives the new total."""
+    before, after = _total(result.points, result.penalty), _total(points, result.penalty)
+    for name in {**points, **result.points}:
+        old, new = result.points.get(name), points.get(name)
+        if old != new:
+            add(db, Change(*who, name, old, new, before, after, causes.get(name, cause), by))
+    return after
 
 
 def follow_all(engine: Engine, notebook: str | None = None) -> None:

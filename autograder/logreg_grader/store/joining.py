@@ -30,7 +30,10 @@ def save_roster(db: Connection, root: Path, roster: Roster) -> None:
         for stored in list(submissions(db, other)):
             _join_notebook(db, root, kept, stored)
         db.execute(update(HISTORY).filter_by(student=other).values(student=kept))
-        database.put(db, "student", None, other)
+        if theirs := database.get(db, "groups", other):
+            database.put(db, "groups", theirs | (database.get(db, "groups", kept) or {}), kept)
+        for kind in ("student", "groups"):
+            database.put(db, kind, None, other)
         db.execute(delete(STUDENTS).filter_by(id=other))
         # Files go before the commit: attempts/ holds them all, so a crash here loses none.
         for folder in (root / "superseded" / other, root / "submitted" / other):
@@ -73,7 +76,7 @@ def _together(*both: Attempts) -> Attempts:
     return first
 
 
-def _absorb(db: Connection, stays: Submission, goes: Submission) -> None:
+def take_manual_marks(db: Connection, stays: Submission, goes: Submission) -> None:
     """A manual mark goes to the same answer if that has none, and is otherwise set aside."""
     for stored in (stays, goes):
         history.follow(db, stored, history.OUTSIDE)
@@ -92,6 +95,10 @@ def _absorb(db: Connection, stays: Submission, goes: Submission) -> None:
         texts = dict.fromkeys(filter(None, [stays.comment(cell), goes.comment(cell)]))
         comment = update(COMMENTS).filter_by(id=row.id)
         db.execute(comment.values(manual_comment="\n\n".join(texts) or None))
+
+
+def _absorb(db: Connection, stays: Submission, goes: Submission) -> None:
+    take_manual_marks(db, stays, goes)
     history.follow_again(db, stays, _JOINED)
     # The marks of the row that goes have changed too, to those of the row that stays.
     stays = history.reread(db, stays)

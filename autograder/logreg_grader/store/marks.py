@@ -1,6 +1,5 @@
 """Where each student stands, for reports and sheets. Marks are read against their own maximums."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,6 +9,7 @@ from sqlalchemy import Connection
 from logreg_grader.model import Message, Status, Student
 from logreg_grader.store.attempts import Attempts, Origin, all_attempts
 from logreg_grader.store.deliveries import due_notebooks
+from logreg_grader.store.groups import group_work
 from logreg_grader.store.roster import Member, members
 from logreg_grader.store.submissions import Submission, submissions
 
@@ -108,11 +108,7 @@ class StudentMarks:
 def class_marks(db: Connection) -> Iterator[StudentMarks]:
     """Everyone, also those who handed in nothing. A group's work is under each of its students."""
     everyone, due, attempts = members(db), due_notebooks(db), all_attempts(db)
-    shared: defaultdict[str, dict[str, Submission]] = defaultdict(dict)
-    for name, member in everyone.items():
-        for stored in submissions(db, name) if member.group else []:
-            for student_id in member.group.get(stored.notebook, member.group[""]):
-                shared[student_id][stored.notebook] = stored
+    shared = group_work(db, everyone)
     listed = (stored for stored in submissions(db) if stored.student_id in everyone)
     by_student = groupby(listed, lambda stored: stored.student_id)
     next_id, next_work = next(by_student, ("", iter(())))
@@ -181,6 +177,8 @@ def _concerns(marks: NotebookMarks, stored: Submission, attempts: Attempts) -> I
     if later := attempts.passed_over:
         yield Message("term.passed_over", (later.path,))
         yield from filter(None, [later.problem])
+    if rival := attempts.displaced_in_doubt:
+        yield Message("term.order_unknown", (rival.path, rival.download))
     if absent := [mark.name for mark in marks.exercises if mark.absent and mark.points is None]:
         yield Message("term.absent_unsettled", (", ".join(absent),))
     for mark in marks.exercises:

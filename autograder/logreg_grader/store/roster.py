@@ -22,6 +22,8 @@ class Member:
     accounts: list[Student] = field(default_factory=list)
     # Ids from a sheet that outlast an assignment, such as a login.
     aliases: list[str] = field(default_factory=list)
+    # Ids that a sheet gives to someone else too. They join nobody, and put a folder in doubt.
+    ambiguous: list[str] = field(default_factory=list)
     # What a sheet says of their work, by their platform id in it: "late", "draft".
     flags: dict[str, list[str]] = field(default_factory=dict)
     # For a group: its students' ids by notebook, and under "" as the latest sheet has them.
@@ -118,6 +120,10 @@ class Roster:
             # One platform's number for a person may be another's for someone else.
             own = [a for a in person.aliases if not (a == row.platform_id and a.isdigit())]
             ids[row] = self.admit(row, [a.casefold() for a in own if uses[a.casefold()] == 1])
+            member = self.members[ids[row]]
+            ambiguous = {a.casefold() for a in own if uses[a.casefold()] > 1}
+            member.ambiguous = sorted({*member.ambiguous, *ambiguous})
+            self._add_to_index(member)
         for name, account in stored:
             people = [self.id_of(ids[person.student]) for person in sheet.people_of(account)]
             if sheet.is_group(account):
@@ -140,6 +146,7 @@ class Roster:
             raise Refusal(f"{kept} and {other} have different ids on their platform: two people.")
         member.accounts += [a for a in gone.accounts if a not in member.accounts]
         member.aliases = sorted({*member.aliases, *gone.aliases})
+        member.ambiguous = sorted({*member.ambiguous, *gone.ambiguous})
         member.flags |= gone.flags
         if gone.student.platform and not member.student.platform:
             member.student = replace(gone.student, id=kept)
@@ -174,6 +181,7 @@ class Roster:
 
     def _add_to_index(self, member: Member) -> None:
         keys = [(kind, alias) for alias in member.aliases for kind in ("alias", "known as")]
+        keys += [("known as", alias) for alias in member.ambiguous]
         for account in member.accounts:
             keys.append(_key(account))
             if account.platform:
