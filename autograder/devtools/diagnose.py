@@ -22,7 +22,7 @@ from labkit.checking.probing import search
 from labkit.checking.verdict import Verdict
 
 # These only lead up to a diagnosis.
-_EVIDENCE = ("ratio", "values-there", "returned")
+_EVIDENCE = ("ratio", "ratio-of-part", "values-there", "returned")
 
 
 def shown(name: str, code: str) -> str:

@@ -9,6 +9,7 @@ import nbformat
 
 from devtools.references import assignments
 from logreg_grader.assignment import CHECKS, Assignment
+from logreg_grader.authoring import environment
 from logreg_grader.authoring.checks import refresh
 from logreg_grader.bundled_files import ROOT
 from logreg_grader.files import write_whole
@@ -38,6 +39,7 @@ def _was_typed_into(path: Path) -> bool:
 
 
 if __name__ == "__main__":
+    write_whole(ROOT / "notebooks" / environment.PATH, environment.described())
     for each in Sources(assignments(), {}).named(sys.argv[1:] or ["all"]):
         refresh(each)
         release_into(ROOT / "notebooks", each, ROOT / "saved-work")

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from labkit.checking.probing.variants import Surroundings, variants
+from labkit.checking.probing.surroundings import Surroundings
+from labkit.checking.probing.variants import variants
 
 # These mend what is written, so the place is the slip's own.
 CORRECTIONS = (

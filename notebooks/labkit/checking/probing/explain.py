@@ -169,7 +169,11 @@ def _ratio(trial: Trial) -> Sentence | None:
         return None
     ratio = float(np.sum(got * expected) / np.sum(expected**2))
     is_exact = ratio != 0 and trial.matches(part, got / ratio, expected)
-    return say("ratio", trial.subject([part]), f"{ratio:.4g}") if is_exact else None
+    if not is_exact:
+        return None
+    if len(trial.got) > 1:
+        return say("ratio-of-part", trial.subject([part]), f"{ratio:.4g}")
+    return say("ratio", f"{ratio:.4g}")
 
 
 def _departure(trial: Trial) -> Sentence | None:

@@ -22,9 +22,8 @@ from labkit.checking.attempt import seeded
 from labkit.checking.compare import Trial, Trials
 from labkit.checking.outside_names import names_read, packages_used
 from labkit.checking.probing.edits import CORRECTIONS, Edit, edits
-from labkit.checking.probing.observations import unused_arguments
-from labkit.checking.probing.program import Program, call_of
-from labkit.checking.probing.variants import Surroundings
+from labkit.checking.probing.program import call_of
+from labkit.checking.probing.surroundings import HARMLESS, surroundings
 from labkit.checking.probing.watch import Watch
 from labkit.checking.relations import is_factor, relation, relations_on
 from labkit.checking.sentence import Sentence, say
@@ -33,9 +32,6 @@ from labkit.checking.slips import could_be_slip, count_telling
 # Seconds of processor time, so that a busy computer finds what an idle one does.
 SECONDS, SECONDS_WITH_FITS = 0.13, 1.5
 _MOST_LEADS = 6
-# Code that uses anything else might draw, write or wait hundreds of times, and is not edited.
-_HARMLESS = {"builtins", "collections", "copy", "itertools", "math", "statistics", "warnings"}
-_HARMLESS |= {"numpy", "pandas", "scipy", "sklearn"}
 _HAS_EFFECTS = re.compile(
     r"open|input|display|exec|eval|save\w*|tofile|to_(?!numpy|list)\w+|plot|hist"
 )
@@ -49,7 +45,7 @@ def find_edit(watch: Watch, exercises: Sequence[str], corrections_only: bool) ->
     """`watch` is of the first case that failed. It leaves the program's trees changed."""
     program, packages = watch.program, packages_used(watch.program.function)
     words = (getattr(node, "id", None) or getattr(node, "attr", "") for node in program.nodes())
-    if watch.trial.exercise.is_measured or packages - _HARMLESS:
+    if watch.trial.exercise.is_measured or packages - HARMLESS:
         return []
     if any(map(_HAS_EFFECTS.fullmatch, words)):
         return []
@@ -78,7 +74,7 @@ class _Search:
         )
         self._run_seconds = 1 if has_fits else 0.02
         self._run_end = 0.0
-        self._around = _surroundings(watch, exercises)
+        self._around = surroundings(watch, exercises)
         self._added = {"np": np, "__test__": self._test, "__each__": self._each}
         for name, value in names_read(self._program.function).items():
             if has_fits and isinstance(value, FunctionType):
@@ -192,42 +188,6 @@ class _Search:
 
     def _each(self, items: Iterable[Any]) -> Iterator[Any]:
         return map(self._test, items)
-
-
-def _surroundings(watch: Watch, exercises: Sequence[str]) -> Surroundings:
-    program: Program = watch.program
-    arguments = [argument.arg for argument in program.definitions[0].args.args]
-    names = [node for node in program.nodes() if isinstance(node, ast.Name)]
-    variables = dict.fromkeys(arguments + [n.id for n in names if isinstance(n.ctx, ast.Store)])
-    variables |= dict(zip(arguments, watch.trial.case.arguments.values(), strict=False))
-    variables |= {name: value for name, value in watch.variables.items() if name in variables}
-    variables |= {n.id: watch.values[n] for n in names if n.id in variables and n in watch.values}
-    known = (program.function.__globals__.get(name) for name in exercises)
-    functions = [
-        function.__name__
-        for function in known
-        if isinstance(function, FunctionType) and function.__code__.co_argcount == 1
-        if function is not program.function and not packages_used(function) - _HARMLESS
-    ]
-    filling = [
-        statement.end_lineno or 0
-        for definition in program.definitions
-        for statement in definition.body
-        if any(map(_may_fill, ast.walk(statement)))
-    ]
-    unused = unused_arguments(program)
-    return Surroundings(
-        arguments, unused, variables, watch.values, functions, max(filling, default=0)
-    )
-
-
-def _may_fill(node: ast.AST) -> bool:
-    match node:
-        case ast.Attribute(attr="append" | "extend" | "insert" | "update" | "setdefault"):
-            return True
-        case ast.Subscript(ctx=ast.Store()) | ast.AugAssign():
-            return True
-    return False
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -5,13 +5,14 @@ Each comes as its kind, which is the key of a question in `wording.toml`, and th
 
 import ast
 from ast import unparse
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+from labkit.checking.probing.surroundings import Surroundings
 
 Variants = Iterator[tuple[str, str]]
 
@@ -58,21 +59,6 @@ _LOOK_ALIKES = [
     "predict predict_proba",
 ]
 _ALONG_AN_AXIS = {"sum", "mean", "max", "min", "amax", "argmax", "argmin", "std", "var"}
-
-
-@dataclass(frozen=True)
-class Surroundings:
-    """What a change may draw on."""
-
-    arguments: Sequence[str]
-    unused: Sequence[str]
-    # The function's own variables, and the last value of each expression where that is known.
-    variables: Mapping[str, Any]
-    values: Mapping[ast.AST, Any]
-    # The notebook's functions that take one argument.
-    functions: Sequence[str]
-    # The last line at which a list or a dict may still be filled.
-    filled_until: int
 
 
 def variants(node: ast.expr, around: Surroundings) -> Variants:
