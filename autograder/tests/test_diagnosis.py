@@ -52,6 +52,7 @@ SLIPS = [
     ("probabilities", ["return model.predict_prob(X[:5])"], ["similar name does exist: `predict_proba`"]),
     ("labels", ["out = []", "for row in P:", "    best = row.argmax()", "    out.append(best)", "return np.array(out)"], ["column positions"]),
     ("predict", ["return 1 * (sigmoid(np.sum(X * w) + b) >= 0.5)"], ["`np.sum(X * w)`", "`axis`", "one number"]),
+    ("predict", ["for row in X:", "    if row @ w + b >= 0:", "        return 1", "    else:", "        return 0"], ["loop in line 2", "first pass", "one number"]),
     ("predict", ["m, n = X.shape", "return 1 * (X @ w + b >= 0)"], ["Line 2", "one flat row, of shape (n,)"]),
     ("compute_gradient", ["e = sigmoid(X @ w + b) - y", "return X @ e / len(y), e.mean()"], ["`X` is an array of shape (6, 2) and `e` is an array of shape (6,)"]),
     ("fit_1d", ["return gradient_descent(x.reshape(-1, 1), y, 0, 0, 0.1, num_iters)"], ["Is an array needed?"]),

@@ -139,4 +139,5 @@ def test_the_shipped_description_is_that_of_its_versions():
         assert (
             here["api"]["sklearn.linear_model"] == environment.signatures()["sklearn.linear_model"]
         )
+    assert "IterativeImputer" in here["api"]["sklearn.impute"]
     assert "multi_class" not in here["api"]["sklearn.linear_model"]["LogisticRegression"]

@@ -9,6 +9,7 @@ import json
 import pkgutil
 import site
 import sys
+import warnings
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -52,6 +53,12 @@ def described() -> bytes:
 
 
 def signatures() -> dict[str, dict[str, str]]:
+    # Each of these adds estimators to a module.
+    experimental = importlib.import_module("sklearn.experimental")
+    for switch in pkgutil.iter_modules(experimental.__path__, "sklearn.experimental."):
+        if "enable_" in switch.name:
+            with warnings.catch_warnings(action="ignore"):
+                importlib.import_module(switch.name)
     api = {}
     for name in _OWNERS:
         module, _, kind = name.partition(":")

@@ -114,6 +114,7 @@ def _observed(trials: Trials, first: Trial, watch: Watch | None) -> Iterator[Sen
     yield say("unconverged") if first.attempt.unconverged else None
     if not watch:
         return
+    yield observations.early_return(watch.program)
     yield observations.unused(watch.program)
     yield observations.column_meets_row(watch)
     if trials.exercise.settings:

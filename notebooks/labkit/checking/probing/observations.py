@@ -70,6 +70,16 @@ def column_meets_row(watch: Watch) -> Sentence | None:
     return None
 
 
+def early_return(program: Program) -> Sentence | None:
+    """A `return` that nothing keeps from ending a loop in its first pass."""
+    for loop in program.nodes():
+        if isinstance(loop, ast.For | ast.While):
+            may_skip = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+            if _always_returns(loop.body) and not may_skip:
+                return say("early-return", loop.lineno)
+    return None
+
+
 def unused(program: Program) -> Sentence | None:
     names = unused_arguments(program)
     return say("unused-argument", listed(names)) if names else None
@@ -81,6 +91,15 @@ def unused_arguments(program: Program) -> list[str]:
     read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
     read |= {ast.unparse(n.target) for n in ast.walk(definition) if isinstance(n, ast.AugAssign)}
     return [argument.arg for argument in definition.args.args if argument.arg not in read]
+
+
+def _always_returns(block: list[ast.stmt]) -> bool:
+    match block[-1:]:
+        case [ast.If(body=body, orelse=orelse)]:
+            return _always_returns(body) and _always_returns(orelse)
+        case [ast.Return()]:
+            return True
+    return False
 
 
 def _array(value: Any) -> Any:

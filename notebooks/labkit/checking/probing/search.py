@@ -44,7 +44,8 @@ class _OutOfTime(BaseException):
 def find_edit(watch: Watch, exercises: Sequence[str], corrections_only: bool) -> list[Sentence]:
     """`watch` is of the first case that failed. It leaves the program's trees changed."""
     program, packages = watch.program, packages_used(watch.program.function)
-    words = (getattr(node, "id", None) or getattr(node, "attr", "") for node in program.nodes())
+    called = (node.func for node in program.nodes() if isinstance(node, ast.Call))
+    words = (getattr(node, "id", None) or getattr(node, "attr", "") for node in called)
     if watch.trial.exercise.is_measured or packages - HARMLESS:
         return []
     if any(map(_HAS_EFFECTS.fullmatch, words)):
