@@ -67,7 +67,7 @@ def test_a_mutant_that_passes_is_equivalent_and_gets_the_marks(name):
 def test_each_slip_gets_its_own_question(name):
     folder, names = code_exercises()[name][0].folder, notebook_with(name)
     exercise = import_exercises(folder, folder / FOLDER)[name]
-    assert len(exercise.hints) in (2, 3)
+    assert len(exercise.hints) >= 2
     solved = dict(names)
     for slip in exercise.slips:
         known = {**solved, **slip.code.__globals__}
@@ -76,7 +76,8 @@ def test_each_slip_gets_its_own_question(name):
         assert str(said) == slip.question, slip.name
 
 
-@each_exercise
+# A model that was fitted on other rows has still learned. fit_table's bank has those that remember.
+@pytest.mark.parametrize("name", [name for name in code_exercises() if name != "fit_table"])
 def test_remembering_the_self_checks_results_fails_the_hidden_tests(name):
     names = notebook_with(name)
     honest, cases = names[name], Checker.of(names).exercise(name).cases

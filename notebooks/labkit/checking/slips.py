@@ -41,6 +41,8 @@ def known_slip(
         if trial is None:
             break
         first = trial
+        if not trial.got:
+            alive = [slip for slip in alive if str(trial.number) not in slip.fingerprint] or alive
         # A crash or an overflow may be a second mistake.
         if not trial.got or (telling and not trial.is_finite):
             continue
