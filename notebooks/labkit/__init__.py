@@ -11,7 +11,7 @@ _HOMES = {
     "Rule": "checking.exercise",
     "check": "checking.calls",
     "check_hidden": "checking.calls",
-    "few_prints": "checking.prints",
+    "few_prints": "prints",
     "hint": "checking.calls",
     "load": "checking.calls",
     "progress": "checking.calls",

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from labkit.checking.exercise import Case, Exercise
-from labkit.checking.prints import FirstLines
+from labkit.prints import FirstLines
 
 
 @dataclass(frozen=True)

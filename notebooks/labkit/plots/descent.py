@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from labkit.checking.prints import few_prints
 from labkit.datasets import Array
 from labkit.plots.style import BACKING, COLOURS, DASHES, GREY, INK, figure
+from labkit.prints import few_prints
 
 
 def loss_per_label() -> None:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 
-from labkit.checking.prints import few_prints
 from labkit.datasets import Array
 from labkit.plots.sliders import Slider, slider_figure
 from labkit.plots.style import (
@@ -20,6 +19,7 @@ from labkit.plots.style import (
     grid_around,
     scatter_classes,
 )
+from labkit.prints import few_prints
 
 Function = Callable[..., Any]
 _CLASS_0_TO_1 = LinearSegmentedColormap.from_list("classes", [COLOURS[0], "white", COLOURS[1]])

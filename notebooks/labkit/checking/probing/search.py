@@ -30,7 +30,7 @@ from labkit.checking.sentence import Sentence, say
 from labkit.checking.slips import could_be_slip, count_telling
 
 # Seconds of processor time, so that a busy computer finds what an idle one does.
-SECONDS, SECONDS_WITH_FITS = 0.13, 1.5
+SECONDS, SECONDS_WITH_FITS = 0.13, 1.15
 _MOST_LEADS = 6
 _HAS_EFFECTS = re.compile(
     r"open|input|display|exec|eval|save\w*|tofile|to_(?!numpy|list)\w+|plot|hist"

@@ -4,8 +4,6 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 
-from labkit.checking.sentence import say
-
 MOST_LINES, MOST_CHARACTERS = 10, 1000
 
 
@@ -21,7 +19,7 @@ class FirstLines(io.TextIOBase):
     def text(self) -> str:
         lines = self._start[:MOST_CHARACTERS].splitlines()[:MOST_LINES]
         if self._lines > len(lines):
-            lines.append(str(say("more-lines", f"{self._lines - len(lines):,}")))
+            lines.append(f"... and {self._lines - len(lines):,} more lines")
         elif len(self._start) > MOST_CHARACTERS:
             lines[-1] += " ..."
         return "\n".join(lines)
