@@ -63,15 +63,30 @@ def test_a_mutant_that_passes_is_equivalent_and_gets_the_marks(name):
     assert [p for p in equivalents(name) if not any(re.fullmatch(p, m) for m, _ in alive)] == []
 
 
+@pytest.mark.parametrize("name", ["c_sweep", "choose_c"])
+def test_a_hidden_case_that_alone_decides_the_mark_catches_every_mutant_and_slip(name):
+    passing = [
+        f"{old} -> {new}"
+        for old, new, code in mutants.mutants(name)
+        if graded_share(name, notebook_with(name, code))
+    ]
+    assert [mutant for mutant in passing if not mutants.excuse(name, mutant)] == []
+    assert [slip.name for slip, names in slips_in_place(name) if graded_share(name, names)] == []
+
+
+def slips_in_place(name):
+    folder = code_exercises()[name][0].folder
+    for slip in import_exercises(folder, folder / FOLDER)[name].slips:
+        names = notebook_with(name)
+        known = {**names, **slip.code.__globals__}
+        names[name] = FunctionType(slip.code.__code__, known, name, slip.code.__defaults__)
+        yield slip, names
+
+
 @each_exercise
 def test_each_slip_gets_its_own_question(name):
-    folder, names = code_exercises()[name][0].folder, notebook_with(name)
-    exercise = import_exercises(folder, folder / FOLDER)[name]
-    assert len(exercise.hints) >= 2
-    solved = dict(names)
-    for slip in exercise.slips:
-        known = {**solved, **slip.code.__globals__}
-        names[name] = FunctionType(slip.code.__code__, known, name, slip.code.__defaults__)
+    assert len(Checker.of(notebook_with(name)).exercise(name).hints) >= 2
+    for slip, names in slips_in_place(name):
         said = Checker.of(names).verdict(name).diagnosis
         assert str(said) == slip.question, slip.name
 

@@ -92,7 +92,6 @@ def _require_sound(exercise: Exercise) -> None:
             levels != sorted(levels) or not 1 <= levels[0] <= levels[-1] <= len(shares),
             "list the cases in the order of their levels, which count from 1",
         ),
-        (not exercise.cases[0].graded, "the first case must be graded"),
         (isinstance(exercise.hints, str), "`hints` is a list"),
     ]:
         if broken:

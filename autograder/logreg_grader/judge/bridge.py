@@ -83,6 +83,9 @@ class Bridge:
         except Exception:
             self.session.stop("unreadable")
 
+    def may_keep_state(self, function: Any) -> bool:
+        return self.session.request("may_keep_state", function).value is not False
+
     def outside_names(self, function: Any) -> dict[str, str]:
         return self._vocabulary.outside_names(self.session.request("outside_names", function).value)
 

@@ -27,6 +27,8 @@ _HARMLESS_BUILTINS = {
 class Caller(Protocol):
     def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any: ...
     def outside_names(self, function: Any) -> dict[str, str]: ...
+
+    def may_keep_state(self, function: Any) -> bool: ...
     def refuse_operator(self, class_name: str) -> None: ...
 
 
@@ -121,6 +123,8 @@ class Remote:
             return next(filter(None, (vars(base).get("_real") for base in kind.__mro__)), kind)
         if name == "outside_names":
             return caller_of(self).outside_names(self)
+        if name == "may_keep_state":
+            return caller_of(self).may_keep_state(self)
         if name in MIRRORED or name == "__deepcopy__" or _is_probe(name):
             return object.__getattribute__(self, name)
         return caller_of(self).call(getattr, self, name)

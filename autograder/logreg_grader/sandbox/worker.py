@@ -17,7 +17,7 @@ import numpy as np
 
 import labkit
 from labkit.checking.attempt import Failure
-from labkit.checking.outside_names import outside_names
+from labkit.checking.outside_names import may_keep_state, outside_names
 from logreg_grader.files import MB
 from logreg_grader.sandbox.confine import confine
 from logreg_grader.sandbox.in_place import CHANGEABLE, alias_of
@@ -167,6 +167,9 @@ class Worker:
 
     def outside_names(self, function: Any) -> dict[str, str]:
         return outside_names(function)
+
+    def may_keep_state(self, function: Any) -> bool:
+        return may_keep_state(function)
 
     def displaced(self) -> list[str]:
         return list(self._stand_ins.displaced)

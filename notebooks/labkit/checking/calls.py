@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from labkit.checking.catalogue import Catalogue, find_catalogue
 from labkit.checking.display import first_line, show, show_verdict
 from labkit.checking.exercise import Case, Exercise, Level
 from labkit.checking.levels import level_lines, with_level
-from labkit.checking.outside_names import outside_names
+from labkit.checking.outside_names import may_keep_state, outside_names
 from labkit.checking.probing.cell_history import CellHistory
 from labkit.checking.sentence import Sentence, say
 from labkit.checking.verdict import CheckFailed, Verdict, assess
@@ -32,6 +33,7 @@ class Checker:
         self._passed: dict[str, list[Any]] = {}
         # In grading: the worst verdict that still earns part marks, until the grader takes it.
         self.shortfall: Verdict | None = None
+        self._found: Catalogue | None = None
         names[_KEY] = self
 
     @staticmethod
@@ -64,11 +66,13 @@ class Checker:
 
     def verdict(self, name: str) -> Verdict:
         exercise = self.exercise(name)
-        verdict = assess(exercise, self._names, self.exercises(name), _is_grading())
-        verdict = with_level(verdict, exercise)
-        usable = verdict.status == "passed" or verdict.share
-        self._passed[name] = self._definitions(name) if usable else []
-        return verdict
+        spares_cases = _is_grading()
+        if spares_cases and not any(case.graded for case in exercise.cases):
+            # One hidden call cannot show what a function keeps between calls.
+            with suppress(KeyError):
+                spares_cases = not may_keep_state(self._names[name])
+        verdict = assess(exercise, self._names, self.exercises(name), spares_cases)
+        return with_level(verdict, exercise)
 
     def self_check(self, name: str, with_causes: bool = True) -> tuple[Verdict, list[Sentence]]:
         """The verdict for the student's own eyes, and what explains it."""
@@ -77,6 +81,7 @@ class Checker:
         from labkit.checking.probing.promise import doubts
 
         verdict, exercises = self.verdict(name), list(self.exercises(name))
+        self._remember(verdict)
         said = explain(verdict, exercises) if with_causes else []
         if verdict.trials and not verdict.trial:
             doubted = doubts(verdict.trials, exercises, self._catalogue(name).files)
@@ -88,12 +93,17 @@ class Checker:
     def hidden_verdict(self, name: str, cases: Sequence[Case], levels: Sequence[Level]) -> Verdict:
         base = self.exercises(name).get(name, Exercise(name))
         exercise = replace(base, cases=cases, slips=[], levels=levels or base.levels)
-        return with_level(assess(exercise, self._names, {}), exercise)
+        verdict = with_level(assess(exercise, self._names, {}), exercise)
+        if verdict.status == "passed" or not base.cases or any(c.graded for c in base.cases):
+            return verdict
+        # The self-check's cases were spared, but it is on them that a slip can be named.
+        shown = with_level(assess(base, self._names, self.exercises(name)), base)
+        return shown if shown.status != "passed" and shown.share <= verdict.share else verdict
 
     def is_usable(self, name: str) -> bool:
         known = self._passed.get(name, [])
         if list(map(id, known)) != list(map(id, self._definitions(name))):
-            self.verdict(name)
+            self._remember(self.verdict(name))
         return bool(self._passed[name])
 
     def require(self, verdict: Verdict) -> float | None:
@@ -106,8 +116,15 @@ class Checker:
             return None
         return self.shortfall.share * self._catalogue(verdict.name).points[verdict.name]
 
+    def _remember(self, verdict: Verdict) -> None:
+        usable = verdict.status == "passed" or verdict.share
+        self._passed[verdict.name] = self._definitions(verdict.name) if usable else []
+
     def _catalogue(self, name: str) -> Catalogue:
-        return find_catalogue(self._home, self._assignment, name)
+        # Outside grading, an instructor may have recorded the checks again meanwhile.
+        if not (_is_grading() and self._found and name in self._found.exercises):
+            self._found = find_catalogue(self._home, self._assignment, name)
+        return self._found
 
     def _definitions(self, name: str) -> list[Any]:
         function = self._names.get(name)

@@ -1,4 +1,4 @@
-"""What a function takes from the notebook around it. Used to explain, never to mark."""
+"""What a function takes from the notebook around it."""
 
 import dis
 import linecache
@@ -20,6 +20,21 @@ def outside_names(function: Any) -> dict[str, str]:
         elif _is_data(value) and name not in names_set(cell_of(function)):
             found[name] = "data"
     return found
+
+
+def may_keep_state(function: Any) -> bool:
+    """Whether one call could leave something for the next, in a variable or a default argument."""
+    if not isinstance(function, FunctionType):
+        return bool(getattr(function, "may_keep_state", True))
+    held = [*names_read(function).values(), *(function.__defaults__ or ())]
+    return (
+        any(
+            isinstance(value, dict | set) or (_is_data(value) and not isinstance(value, type))
+            for value in held
+        )
+        or any(_operands(function, "STORE_GLOBAL"))
+        or bool(function.__closure__ or vars(function))
+    )
 
 
 def names_read(function: Any) -> dict[str, Any]:

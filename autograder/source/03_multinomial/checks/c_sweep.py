@@ -15,7 +15,7 @@ fewer = {"X_train": petals[few], "y_train": y[few], "X_test": petals[new], "y_te
 exercise = Exercise(
     "c_sweep",
     [
-        Case("100 flowers with three features", given),
+        Case("100 flowers with three features", given, graded=False),
         Case("20 flowers with two features", fewer, question=OTHER_SIZES, graded=False),
     ],
     [

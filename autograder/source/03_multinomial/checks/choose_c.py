@@ -12,7 +12,7 @@ fewer = {"X_train": X[2::15, 8:11], "y_train": y[2::15], "Cs": np.array([0.003, 
 exercise = Exercise(
     "choose_c",
     [
-        Case("64 tumours and four values of C", given),
+        Case("64 tumours and four values of C", given, graded=False),
         Case("38 tumours and two values of C", fewer, question=OTHER_SIZES, graded=False),
     ],
     [
