@@ -14,7 +14,7 @@ from logreg_grader.assignment import Assignment
 from logreg_grader.collect.hand_in import Reader
 from logreg_grader.course import Course
 from logreg_grader.delivery import Delivery
-from logreg_grader.errors import Refusal, Unreadable, Unusable
+from logreg_grader.errors import Refusal, Unreadable
 from logreg_grader.intake import Intake
 from logreg_grader.judge.job import Job, NoOutcome
 from logreg_grader.judge.pool import JudgePool
@@ -138,16 +138,11 @@ class Grading:
         return Refusal("\n".join(causes))
 
     def _prepare(self, names: Collection[str]) -> None:
-        for assignment in self._course.assignments:
-            name = assignment.name
-            if name in names and name not in self._ready | self.tally.blocked:
-                try:
-                    validation.prepare(
-                        self._course, assignment, self._pool, self._limits, self._visible
-                    )
-                    self._ready[name] = assignment
-                except Unusable as cause:
-                    self.tally.blocked[name] = str(cause)
+        known = self._ready.keys() | self.tally.blocked.keys()
+        wanted = [a for a in self._course.assignments if a.name in names and a.name not in known]
+        blocked = validation.prepare(self._course, wanted, self._pool, self._limits, self._visible)
+        self.tally.blocked |= blocked
+        self._ready |= {a.name: a for a in wanted if a.name not in blocked}
 
     def _work(self, student_id: str, name: str, attempts: Attempts) -> Work:
         assignment, attempt = self._ready[name], attempts.all[attempts.place]

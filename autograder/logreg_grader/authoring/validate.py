@@ -18,6 +18,7 @@ from logreg_grader.judge.job import NoOutcome, Outcome
 from logreg_grader.judge.pool import JudgePool
 from logreg_grader.repair.read import read_cells
 from logreg_grader.repair.rebuild import repair
+from logreg_grader.repair.repaired import Repaired
 from logreg_grader.repair.schedule import schedule
 from logreg_grader.sandbox import confine
 from logreg_grader.sandbox.limits import Limits
@@ -52,17 +53,35 @@ def prepare_handout(assignments: Iterable[Assignment], root: Path, limits: Limit
 
 def validate(assignment: Assignment, pool: JudgePool, limits: Limits, visible: Visible) -> None:
     """Refuse a source whose own solutions do not earn every point."""
-    outcome, tests = _judged(assignment, {}, pool, limits, visible)
+    if causes := failing_references([assignment], pool, limits, visible):
+        raise Refusal(causes[assignment.name])
+
+
+def failing_references(
+    assignments: Iterable[Assignment], pool: JudgePool, limits: Limits, visible: Visible
+) -> dict[str, str]:
+    """The cause, for each of these sources whose own solutions do not earn every point."""
+    notebooks = {assignment: _notebook(assignment, {}) for assignment in assignments}
+    jobs = [(a, schedule(notebook, a, limits, visible)) for a, notebook in notebooks.items()]
+    causes = {a.name: _fault(a, notebooks[a], outcome) for a, outcome in pool.judge_all(jobs)}
+    return {name: cause for name, cause in causes.items() if cause}
+
+
+def _fault(assignment: Assignment, notebook: Repaired, outcome: Outcome | NoOutcome) -> str:
+    if isinstance(outcome, NoOutcome):
+        return _cannot_run(assignment, outcome)
     for place, mark in outcome.marks.items():
         if mark.status != "passed":
+            test = assignment.slots[notebook.cells[place].slot or 0].grade_id
             why = words(*outcome.causes.get(place, mark.hint), *outcome.concerns)
-            raise Refusal(
-                f"In {assignment.name}, the reference solution fails {tests[place].grade_id}: {why}"
-            )
+            return f"In {assignment.name}, the reference solution fails {test}: {why}"
     if outcome.concerns:
-        raise Refusal(
-            f"In {assignment.name}, with the reference solution: {words(*outcome.concerns)}"
-        )
+        return f"In {assignment.name}, with the reference solution: {words(*outcome.concerns)}"
+    return ""
+
+
+def _cannot_run(assignment: Assignment, outcome: NoOutcome) -> str:
+    return f"The source {assignment.name} cannot be run: {words(outcome.reason)}"
 
 
 def require_tests_can_fail(
@@ -79,10 +98,13 @@ def require_tests_can_fail(
         },
     }
     for what, answers in tries.items():
-        outcome, tests = _judged(assignment, answers, pool, limits, visible)
+        notebook = _notebook(assignment, answers)
+        outcome = pool.judge(schedule(notebook, assignment, limits, visible))
+        if isinstance(outcome, NoOutcome):
+            raise Refusal(_cannot_run(assignment, outcome))
         for place, mark in outcome.marks.items():
             if mark.points > 0:
-                slot = tests[place]
+                slot = assignment.slots[notebook.cells[place].slot or 0]
                 raise Refusal(
                     f"In {assignment.name}, {what} earns {mark.points:g} of the {slot.points:g} "
                     f"points of {slot.grade_id}. Add a case to that cell which such an answer fails."
@@ -105,22 +127,12 @@ def _constant(slot: Slot, exercise: Exercise, constant: str) -> str:
     return "\n".join(lines)
 
 
-def _judged(
-    assignment: Assignment,
-    answers: Mapping[int, str],
-    pool: JudgePool,
-    limits: Limits,
-    visible: Visible,
-) -> tuple[Outcome, dict[int, Slot]]:
-    """The solved notebook's outcome, with `answers` for those solutions, and its tests by place."""
+def _notebook(assignment: Assignment, answers: Mapping[int, str]) -> Repaired:
+    """The solved notebook as a student would hand it in, with `answers` for those solutions."""
     cells = [
         {**cell, "source": answers.get(place, slot.source)} if slot.role == "answer" else cell
         for place, (slot, cell) in enumerate(
             zip(assignment.slots, assignment.released.cells, strict=True)
         )
     ]
-    notebook = repair(read_cells(json.dumps({"cells": cells}).encode()), assignment)
-    outcome = pool.judge(schedule(notebook, assignment, limits, visible))
-    if isinstance(outcome, NoOutcome):
-        raise Refusal(f"The source {assignment.name} cannot be run: {words(outcome.reason)}")
-    return outcome, {p: assignment.slots[notebook.cells[p].slot or 0] for p in outcome.marks}
+    return repair(read_cells(json.dumps({"cells": cells}).encode()), assignment)

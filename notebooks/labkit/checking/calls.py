@@ -71,7 +71,9 @@ class Checker:
             # One hidden call cannot show what a function keeps between calls.
             with suppress(KeyError):
                 spares_cases = not may_keep_state(self._names[name])
-        verdict = assess(exercise, self._names, self.exercises(name), spares_cases)
+        # In grading, earlier exercises have had their own marks.
+        others = {} if _is_grading() else self.exercises(name)
+        verdict = assess(exercise, self._names, others, spares_cases)
         return with_level(verdict, exercise)
 
     def self_check(self, name: str, with_causes: bool = True) -> tuple[Verdict, list[Sentence]]:
@@ -96,8 +98,8 @@ class Checker:
         verdict = with_level(assess(exercise, self._names, {}), exercise)
         if verdict.status == "passed" or not base.cases or any(c.graded for c in base.cases):
             return verdict
-        # The self-check's cases were spared, but it is on them that a slip can be named.
-        shown = with_level(assess(base, self._names, self.exercises(name)), base)
+        # The self-check's cases were spared, but it is on the first that a slip can be named.
+        shown = with_level(assess(replace(base, cases=base.cases[:1]), self._names, {}), base)
         return shown if shown.status != "passed" and shown.share <= verdict.share else verdict
 
     def is_usable(self, name: str) -> bool:
