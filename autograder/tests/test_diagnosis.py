@@ -17,6 +17,7 @@ from labkit.checking import display, exceptions, relations
 from labkit.checking.calls import Checker
 from labkit.checking.compare import Trials
 from labkit.checking.probing import edits, search
+from labkit.checking.probing.explain import explain
 from labkit.checking.verdict import CheckFailed, assess
 from logreg_grader.authoring.run_solutions import _record
 
@@ -56,6 +57,8 @@ SLIPS = [
     ("predict", ["m, n = X.shape", "return 1 * (X @ w + b >= 0)"], ["Line 2", "one flat row, of shape (n,)"]),
     ("compute_gradient", ["e = sigmoid(X @ w + b) - y", "return X @ e / len(y), e.mean()"], ["`X` is an array of shape (6, 2) and `e` is an array of shape (6,)"]),
     ("fit_1d", ["return gradient_descent(x.reshape(-1, 1), y, 0, 0, 0.1, num_iters)"], ["Is an array needed?"]),
+    ("fit_2d", ["w, b, J = np.zeros(X.shape[1]), 0, []", "gradient_descent(X, y, w, b, 0.1, num_iters)", "return w, b, J"], ["line 3", "Do you keep that?", "as a list of shape (0,)"]),
+    ("probabilities", ["return model.predict_proba(X[:5, :1])"], ["one number of columns"]),
     ("sigmoid", ["print(1 / (1 + np.exp(-z)))"], ["returns `None`", "Your code printed", "0.11"]),
     ("split", ["return train_test_split(X, y)[:2] + [y, y]"], ["another result", "seed"]),
     ("split", ["return train_test_split(X, y, random_state=seed)"], ["does not get `test_size` and `stratify`"]),
@@ -76,6 +79,19 @@ SLIPS = [
 def test_a_slip_is_told_with_its_evidence(name, body, parts):
     text = shown(name, answer(name, *body))
     assert re.search(".*".join(map(re.escape, parts)), text, re.DOTALL), text
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "said", "unsaid"),
+    [
+        ("sigmoid", ["return 1 / 1 + np.exp(z)"], "line 2, at `1 / 1`.\n", "between 0 and 1"),
+        ("threshold", ["for t in sorted(p_malignant):", "    if np.mean(p_malignant[y == 0] >= t) >= target:", "        return t"], "In which order", "benign"),
+    ],
+)  # fmt: skip
+def test_weaker_evidence_is_silent_after_an_edit(name, body, said, unsaid):
+    text = shown(name, answer(name, *body))
+    assert said in text
+    assert unsaid not in text
 
 
 def test_an_edit_that_passes_is_not_shown():
@@ -191,11 +207,24 @@ def test_text_dicts_and_tables_are_checked_without_observe(reference, right, wro
     assert bundles[0]["text/plain"].startswith("✗ f: wrong result on nothing.")
 
 
+@pytest.mark.parametrize(
+    ("wrong", "got"),
+    [({"b": "x", "a": 0.5}, "a: 0.5, b: 'x'"), (pd.Series({"a": 2}), "a: 2"), ({}, "{}")],
+)
+def test_a_labelled_result_is_shown_by_its_labels(wrong, got, bundles):
+    exercise = Exercise("f", [Case("nothing", {}, {"a": 2, "b": 1})])
+    verdict = assess(exercise, {"f": lambda: wrong}, {})
+    display.show_verdict(verdict, explain(verdict, []), [], [])
+    text = bundles[0]["text/plain"]
+    assert text.endswith(f"expected  a: 2, b: 1\n  got       {got}")
+    assert "shape" not in text
+
+
 def test_every_sentence_is_worded_and_every_wording_is_used():
     wording = tomllib.loads((files("labkit") / "wording.toml").read_text(encoding="utf-8"))
     code = "".join(path.read_text(encoding="utf-8") for path in files("labkit").rglob("*.py"))
     tabled = {*exceptions._MEANINGS, *relations._FACTORS, *relations._TRANSFORMS}
-    tabled |= {f"look-at-{kind}" for kind in edits._RANKS}
+    tabled |= {f"look-at-{kind}" for kind in edits._RANKS if kind not in edits.PLACE_ONLY}
     assert tabled | set(re.findall(r'(?:say|_told)\(\s*"([\w-]+)"', code)) <= set(wording)
     assert [
         key for key in wording if key not in tabled and not re.search(f"[\"']{key}[\"']", code)

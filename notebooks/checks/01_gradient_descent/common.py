@@ -14,7 +14,7 @@ SIX = model(X_2d, y_six, [1.5, -0.5], 0.75)
 UNEVEN = model([[1.5, -2, 0.5], [-1, 0.25, 2], [0, 1, -1.5], [2, 2, 1], [-0.5, -1, -2]], [1, 0, 1, 1, 1], [0.75, -0.5, 1.25], -0.75)
 INTEGERS = model([[1, 2], [-2, 1], [0, -3], [3, 1]], [0, 1, 0, 0], [1, -1], 1)
 ANY_SIZE = 'This one has other sizes. Does your code work for any number of rows and columns?'
-NEGATIVE_COST = Rule('negative-cost', lambda _, cost: cost < 0, 'Your cost is negative here, and a loss never is. Look at each sign.')
+NEGATIVE_COST = Rule('negative-cost', lambda _, cost: cost < 0, 'Your cost is negative here, and a loss never is.')
 
 def model_cases() -> list[Case]:
     """The contract's corners, which the cost, the gradient and the stable cost share."""

@@ -1,11 +1,14 @@
 """Values in words, and as short text."""
 
 import reprlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from labkit.checking.sentence import say
+
+_MOST_LABELS = 18
 
 
 def describe(value: Any, with_range: bool = False) -> str:
@@ -59,6 +62,17 @@ def as_text(value: Any) -> str:
     )
     text = " ".join(text.split())
     return f"{text}   shape {value.shape}" if value.ndim else text
+
+
+def with_labels(rows: Sequence[tuple[str, Any]]) -> str:
+    """As in "a: 2, b: 'yes'"."""
+    shown = [
+        f"{label}: {value!r}" if isinstance(value, str) else f"{label}: {value:.6g}"
+        for label, value in rows[:_MOST_LABELS]
+    ]
+    if len(rows) > _MOST_LABELS:
+        shown.append(f"... ({len(rows)} in all)")
+    return ", ".join(shown) or "{}"
 
 
 def _number(value: Any) -> str:

@@ -61,7 +61,7 @@ def symptom(trial: Trial) -> Sentence | None:
         return say("not-finite")
     for rule in trial.exercise.rules:
         if rule.is_broken(trial.case.arguments, *trial.got):
-            return say("rule", rule.name, rule.question)
+            return say("rule", rule.name, rule.finding)
     for part in trial.wrong_parts:
         name = trial.exercise.parts[part]
         given = as_part(trial.case.arguments.get(name))

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 from IPython.display import display
 
-from labkit.checking.compare import Trial
-from labkit.checking.describe import as_text
+from labkit.checking.compare import Trial, has_labels, unpacked
+from labkit.checking.describe import as_text, with_labels
 from labkit.checking.sentence import Sentence, say
 from labkit.checking.verdict import Verdict
 
@@ -95,17 +95,29 @@ def _facts(trial: Trial) -> list[tuple[str, str]]:
     for part in trial.wrong_parts[:2]:
         label = f" {trial.exercise.parts[part]}" if named else ""
         expected, got = trial.expected[part], trial.got[part]
-        facts += [(f"expected{label}", as_text(expected)), (f"got{label}", as_text(got))]
+        facts += [(f"expected{label}", _expected(trial, part)), (f"got{label}", _got(trial, part))]
         if expected.shape == got.shape and expected.size > 8 and trial.has_numbers:
             place = np.unravel_index(np.argmax(np.abs(got - expected)), got.shape)
             wanted, found = _apart(expected[place], got[place])
             facts.append(("furthest off", f"at {list(map(int, place))}: {found}, not {wanted}"))
     if not trial.got and not trial.exercise.is_measured:
         labels = [f" {part}" if named else "" for part in trial.exercise.parts]
-        facts += [(f"expected{n}", as_text(e)) for n, e in zip(labels, trial.expected, strict=True)]
+        facts += [(f"expected{label}", _expected(trial, i)) for i, label in enumerate(labels)]
         if not trial.attempt.failure:
             facts.append(("got", as_text(trial.attempt.value)))
     return facts
+
+
+def _expected(trial: Trial, part: int) -> str:
+    value = trial.expected[part]
+    is_labelled = has_labels(unpacked(trial.exercise, trial.case.expect)[part])
+    return with_labels(value.tolist()) if is_labelled else as_text(value)
+
+
+def _got(trial: Trial, part: int) -> str:
+    value, both = trial.got[part], (trial.case.expect, trial.attempt.value)
+    is_labelled = all(has_labels(unpacked(trial.exercise, each)[part]) for each in both)
+    return with_labels(value.tolist()) if is_labelled else as_text(value)
 
 
 def _apart(expected: float, got: float) -> tuple[str, str]:

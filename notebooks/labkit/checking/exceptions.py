@@ -39,6 +39,7 @@ _MEANINGS = {
     "unpacking": r"values to unpack|cannot unpack",
     "none-value": r"'NoneType'",
     "shape-mismatch": r"could not be broadcast together|not aligned|mismatch in its core dimension",
+    "other-columns": r"X has \d+ features, but \w+ is expecting",
     "different-lengths": r"inconsistent numbers of samples",
     "bad-position": r"index -?\d+ is out of bounds|index out of range",
 }

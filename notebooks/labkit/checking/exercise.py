@@ -54,7 +54,8 @@ class Rule:
 
     name: str
     is_broken: Callable[..., Any]
-    question: str
+    # Many slips break one rule, so this says what is wrong with the result and guesses no cause.
+    finding: str
 
 
 @dataclass(frozen=True)

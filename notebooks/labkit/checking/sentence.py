@@ -18,7 +18,7 @@ class Sentence:
         return str(self.arguments[0]) if self.key in ("slip", "rule") else self.key
 
     def __str__(self) -> str:
-        return _wording()[self.key].format(*self.arguments)
+        return _wording()[self.key].format(*self.arguments).rstrip()
 
 
 def say(key: str, *arguments: str | int) -> Sentence:

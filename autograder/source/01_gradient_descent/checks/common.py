@@ -30,7 +30,7 @@ ANY_SIZE = "This one has other sizes. Does your code work for any number of rows
 NEGATIVE_COST = Rule(
     "negative-cost",
     lambda _, cost: cost < 0,
-    "Your cost is negative here, and a loss never is. Look at each sign.",
+    "Your cost is negative here, and a loss never is.",
 )
 
 

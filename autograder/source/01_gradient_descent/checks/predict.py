@@ -68,7 +68,7 @@ exercise = Exercise(
         Rule(
             "not-classes",
             lambda _, got: not np.isin(got, [0, 1]).all(),
-            "Not every value is 0 or 1. Does each row get a class?",
+            "Not every value is 0 or 1.",
         )
     ],
 )

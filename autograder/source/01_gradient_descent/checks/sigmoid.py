@@ -28,7 +28,7 @@ exercise = Exercise(
         Rule(
             "out-of-range",
             lambda _, p: ((p < 0) | (p > 1)).any(),
-            "These are not all between 0 and 1. Is every sign and bracket as in the formula?",
+            "These are not all between 0 and 1.",
         ),
         Rule(
             "wrong-at-zero",

@@ -28,8 +28,10 @@ exercise = Exercise(
     ],
     [
         "Work from the scores. You need neither `sigmoid` nor a probability.",
-        "The trouble is e to the power of a large score. Note that 1 is e to the power 0.",
-        "Look up `np.logaddexp`.",
+        "Work out the loss by hand for z = 1000, and for z = -1000. Which step is too large for a "
+        "computer, though the result is not?",
+        "Can you rewrite that step so that `exp` never gets a positive number? Or look through "
+        "NumPy's page of mathematical functions, under exponents and logarithms.",
     ],
     tolerance=COST_TOLERANCE,
     unrounded=True,

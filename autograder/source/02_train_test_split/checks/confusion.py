@@ -25,7 +25,7 @@ exercise = Exercise(
         Rule(
             "wrong-total",
             lambda given, counts: counts.sum() != len(given["y_true"]),
-            "The four counts do not add up to the number of tumours. Is each one counted exactly once?",
+            "The four counts do not add up to the number of tumours.",
         )
     ],
 )

@@ -40,21 +40,20 @@ exercise = Exercise(
         "is that? A mask such as `values[y == 0]` picks rows.",
         "Look at the table that you filled in. Between which thresholds does recall stay the same, "
         "and where does it jump?",
-        "If several thresholds reach the target, the order in which you meet them matters. Does "
-        "yours return the highest, even when the rows come in any order?",
+        "Several thresholds may reach the target. Does your code return the highest, even when the "
+        "rows come in any order?",
     ],
     rules=[
         Rule(
             "benign-candidate",
             lambda given, t: t in given["p_malignant"][given["y"] == 1],
-            "Your result is the probability of a benign tumour, and recall does not change there. "
-            "Which label is malignant, and which tumours do you count?",
+            "Your result is the probability of a benign tumour, and recall does not change there.",
         ),
         Rule(
             "not-a-candidate",
             lambda given, t: t not in given["p_malignant"][given["y"] == 0],
             "Your result is not the probability of any malignant tumour, and recall changes only at "
-            "those. Which values do you try?",
+            "those.",
         ),
     ],
 )

@@ -28,7 +28,7 @@ exercise = Exercise(
         Rule(
             "not-the-lowest",
             lambda given, best, losses: best != given["Cs"][losses.argmin()],
-            "`best_C` is not the value of C at which your own `losses` is lowest. How do you pick it?",
+            "`best_C` is not the value of C at which your own `losses` is lowest.",
         )
     ],
 )

@@ -32,7 +32,7 @@ exercise = Exercise(
         Rule(
             "not-normalised",
             lambda _, P: not np.allclose(P.sum(axis=1), 1),
-            "Your rows do not add up to 1. Is each divided by the sum of its own exponentials?",
+            "Your rows do not add up to 1.",
         )
     ],
 )

@@ -31,6 +31,8 @@ _OTHERS = (
     *("extra", "list", "shape", "position", "direction", "one-off", "unsorted", "array"),
     *("other-name", "missing"),
 )
+# These often make up for a slip of another kind, so only their place is told.
+PLACE_ONLY = ("extra", "list", "missing")
 _RANKS = {kind: rank for rank, kind in enumerate(CORRECTIONS + _OTHERS)}
 
 
@@ -72,7 +74,7 @@ def _of_block(owner: ast.AST, field: str, around: Surroundings) -> Iterator[Edit
         if _has_no_effect(statement):
             continue
         before, after = block[:number], block[number + 1 :]
-        for kind, new in _rewritten(statement):
+        for kind, new in (*_rewritten(statement), *_kept(statement, block[-1])):
             yield Edit(
                 kind, statement, [(owner, field, [*before, _placed(new, statement), *after])]
             )
@@ -132,6 +134,14 @@ def _rewritten(statement: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
         yield "needless", ast.Pass()
     elif isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Break):
         yield "extra", ast.Pass()
+
+
+def _kept(statement: ast.stmt, last: ast.stmt) -> Iterator[tuple[str, ast.stmt]]:
+    """A call whose results are thrown away gives them to the names that are returned."""
+    match statement, last:
+        case ast.Expr(ast.Call() as call), ast.Return(ast.Tuple(names) as returned):
+            if all(isinstance(name, ast.Name) for name in names):
+                yield "unsaved", ast.parse(f"{ast.unparse(returned)} = {ast.unparse(call)}").body[0]
 
 
 def _of_expressions(

@@ -7,7 +7,7 @@ import numpy as np
 
 from labkit.checking import diagnose
 from labkit.checking.attempt import quietly
-from labkit.checking.compare import Trial, Trials, close
+from labkit.checking.compare import Trial, Trials, close, has_labels, unpacked
 from labkit.checking.describe import describe, kind_of
 from labkit.checking.exceptions import is_about_a_setting, meaning
 from labkit.checking.outside_names import packages_used
@@ -89,15 +89,15 @@ def _of_result(
     edit = find_edit(watch, exercises, corrections_only=False) if watch else []
     yield from (unreadable, spoilt)
     yield from edit
-    is_proved = bool(edit) and edit[0].key.startswith(("one-edit", "two-edits"))
-    if not is_proved:
+    is_explained = bool(edit) and edit[0].key != "edit-mends-part"
+    if not is_explained:
         yield from seen
     if not seen and not unreadable:
         yield diagnose.special_case(first)
     symptom = diagnose.symptom(first)
     if symptom and symptom.key == "other-shape":
         yield _shapes(first)
-    elif symptom and not spoilt and not seen:
+    elif symptom and not (spoilt or seen or edit):
         yield symptom
     elif not (edit or seen or unreadable or spoilt or diagnose.special_case(first)):
         yield _new_in(trials, first) or _departure(first)
@@ -155,10 +155,15 @@ def _new_in(trials: Trials, first: Trial) -> Sentence | None:
 
 def _shapes(trial: Trial) -> Sentence:
     part = min(trial.misshapen)
+    if has_labels(unpacked(trial.exercise, trial.case.expect)[part]):
+        return say("other-labels", trial.subject([part]))
     got, expected = (
         describe(each) if each.ndim else str(say("one-number"))
         for each in (trial.got[part], trial.expected[part])
     )
+    returned = unpacked(trial.exercise, trial.attempt.value)[part]
+    if trial.got[part].ndim and not isinstance(returned, np.ndarray):
+        got = str(say("table", type(returned).__name__, str(trial.got[part].shape)))
     return say("shapes", trial.subject([part]), got, expected)
 
 

@@ -1,7 +1,7 @@
 """Looking for a small edit of the student's own code that makes it right.
 
 An edit that passes proves where the fault is, though no solution is at hand. The student is told
-the place and the kind of thing to look at, and never the edit.
+the place, mostly with the kind of thing to look at, and never the edit.
 """
 
 import ast
@@ -21,7 +21,7 @@ import numpy as np
 from labkit.checking.attempt import seeded
 from labkit.checking.compare import Trial, Trials
 from labkit.checking.outside_names import names_read, packages_used
-from labkit.checking.probing.edits import CORRECTIONS, Edit, edits
+from labkit.checking.probing.edits import CORRECTIONS, PLACE_ONLY, Edit, edits
 from labkit.checking.probing.program import call_of
 from labkit.checking.probing.surroundings import HARMLESS, surroundings
 from labkit.checking.probing.watch import Watch
@@ -105,8 +105,7 @@ class _Search:
                     second
                     and told[0].arguments[:2] == self._told("first-edit", edit)[0].arguments[:2]
                 ):
-                    kinds = dict.fromkeys([edit.kind, second.kind])
-                    questions = " ".join(str(say(f"look-at-{kind}")) for kind in kinds)
+                    questions = _questions(edit, second)
                     return [say("two-edits-together", *told[0].arguments[:2], questions)]
                 if told:
                     return [say("two-edits"), *self._told("first-edit", edit), *told]
@@ -179,8 +178,8 @@ class _Search:
         return []
 
     def _told(self, key: str, edit: Edit, *more: str) -> list[Sentence]:
-        place, question = self._program.quote(edit.place), str(say(f"look-at-{edit.kind}"))
-        return [say(key, edit.place.lineno, place, question, *more)]
+        place = self._program.quote(edit.place)
+        return [say(key, edit.place.lineno, place, _questions(edit), *more)]
 
     def _test(self, value: Any) -> Any:
         if time.thread_time() > self._run_end:
@@ -189,6 +188,11 @@ class _Search:
 
     def _each(self, items: Iterable[Any]) -> Iterator[Any]:
         return map(self._test, items)
+
+
+def _questions(*made: Edit) -> str:
+    asked = (str(say(f"look-at-{edit.kind}")) for edit in made if edit.kind not in PLACE_ONLY)
+    return " ".join(dict.fromkeys(asked))
 
 
 def _remembering(function: Callable[..., Any]) -> Callable[..., Any]:
