@@ -3,9 +3,13 @@
 import importlib
 import inspect
 import io
+import sys
+from collections.abc import Callable
 from functools import cache, wraps
 from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from logreg_grader.sandbox import confine
 from logreg_grader.sandbox.worker import Worker
@@ -17,6 +21,7 @@ def warm_up(worker: Worker) -> None:
     _remember_signatures()
     for module in _MODULES:
         importlib.import_module(module)
+    _remember_that_arrays_are_no_tables()
     _fit_small_models()
     worker.run("pass")
     confine.system_call_filter()
@@ -35,6 +40,18 @@ def _remember_signatures() -> None:
         return read(subject, **options)
 
     inspect.signature = signature  # type: ignore[assignment]
+
+
+def _remember_that_arrays_are_no_tables() -> None:
+    """scikit-learn 1.9 asks narwhals this of every array, which is a tenth of a small fit."""
+
+    def remembering(test: Callable[[Any], bool]) -> Callable[[Any], bool]:
+        for_arrays = test(np.zeros(1))
+        return wraps(test)(lambda value: for_arrays if type(value) is np.ndarray else test(value))
+
+    if tests := sys.modules.get("narwhals.stable.v2.dependencies"):
+        for name in ("is_into_dataframe", "is_into_series"):
+            setattr(tests, name, remembering(getattr(tests, name)))
 
 
 def _fit_small_models() -> None:
