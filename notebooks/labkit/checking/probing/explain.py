@@ -29,7 +29,7 @@ def explain(verdict: Verdict, exercises: Sequence[str]) -> list[Sentence]:
         return [verdict.diagnosis] if verdict.diagnosis else []
     with quietly():
         exact = diagnose.exact_match(trials, first)
-        if not exact and _is_unrepeatable(trials, first):
+        if not (exact and first.got) and _is_unrepeatable(trials, first):
             return [unrepeatable(trials.function)]
         # A match names the slip. To find its line too is not worth fitting models again.
         is_enough = exact and first.got and "sklearn" in packages_used(trials.function)
@@ -124,12 +124,19 @@ def _observed(trials: Trials, first: Trial, watch: Watch | None) -> Iterator[Sen
 def _is_unrepeatable(trials: Trials, first: Trial) -> bool:
     if first.number:
         return not trials.trial(0).again(trials.function).passed
-    if not first.has_numbers:
+    if first.attempt.value is None:
         return False
     again = first.again(trials.function)
+    if not first.has_numbers:
+        return _list_lengths(again) != _list_lengths(first)
     return not again.got or not all(
         close(a, b, 1e-9) for a, b in zip(again.got, first.got, strict=True)
     )
+
+
+def _list_lengths(trial: Trial) -> list[int]:
+    parts = unpacked(trial.exercise, trial.attempt.value)
+    return [len(part) for part in parts if isinstance(part, list)]
 
 
 def _integers(trials: Trials, first: Trial) -> Sentence | None:
@@ -157,13 +164,11 @@ def _shapes(trial: Trial) -> Sentence:
     part = min(trial.misshapen)
     if has_labels(unpacked(trial.exercise, trial.case.expect)[part]):
         return say("other-labels", trial.subject([part]))
+    # A list will do for an array, so only the shapes are named.
     got, expected = (
-        describe(each) if each.ndim else str(say("one-number"))
+        str(each.shape if each.ndim else say("no-shape"))
         for each in (trial.got[part], trial.expected[part])
     )
-    returned = unpacked(trial.exercise, trial.attempt.value)[part]
-    if trial.got[part].ndim and not isinstance(returned, np.ndarray):
-        got = str(say("table", type(returned).__name__, str(trial.got[part].shape)))
     return say("shapes", trial.subject([part]), got, expected)
 
 
