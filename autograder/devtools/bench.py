@@ -9,7 +9,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -108,34 +107,25 @@ def versus(folder: Path) -> None:
         logreg("grade", submissions, "--course", folder / f"ours-{n}") for n in range(3)
     )
     print(f"logreg grade, 30 students, median of 3: {ours:.1f} s", flush=True)
-    for processes in (1, 2):
-        course = folder / f"stock-{processes}"
-        stock.prepare(course)
-        shutil.copytree(submissions, course / "submitted")
-        seconds = timed(partial(_grade_with_stock, course, processes))
-        theirs, own = stock.scores(course), stock.scores(folder / "ours-0")
-        higher = sum(own[key] > theirs[key] for key in own)
-        lower = [key for key in own if own[key] < theirs[key]]
-        print(
-            f"stock nbgrader, {processes} at a time: {seconds:.0f} s, {seconds / ours:.1f} times ours; "
-            f"of {len(own)} marks ours are higher in {higher} and lower in {len(lower)}",
-            *lower,
-            flush=True,
-        )
+    stock.prepare(course := folder / "stock")
+    shutil.copytree(submissions, course / "submitted")
+    seconds = sum(
+        timed(partial(stock.nbgrader, course, command, assignment.name))
+        for command in ("autograde", "generate_feedback")
+        for assignment in assignments()
+    )
+    theirs, own = stock.scores(course), stock.scores(folder / "ours-0")
+    higher = sum(own[key] > theirs[key] for key in own)
+    lower = [key for key in own if own[key] < theirs[key]]
+    print(
+        f"stock nbgrader: {seconds:.0f} s, {seconds / ours:.1f} times ours; "
+        f"of {len(own)} marks ours are higher in {higher} and lower in {len(lower)}",
+        *lower,
+    )
 
 
 def marking(folder: Path) -> None:
     bench_marking.main(folder / "marking")
-
-
-def _grade_with_stock(course: Path, processes: int) -> None:
-    def share(students: str) -> None:
-        for command in ("autograde", "generate_feedback"):
-            for assignment in assignments():
-                stock.nbgrader(course, command, assignment.name, "--student", students)
-
-    with ThreadPoolExecutor(processes) as pool:
-        list(pool.map(share, ["*"] if processes == 1 else ["*[02468]", "*[13579]"]))
 
 
 def main(folder: Path, parts: list[str]) -> None:
