@@ -63,8 +63,8 @@ def test_a_mutant_that_passes_is_equivalent_and_gets_the_marks(name):
     assert [p for p in equivalents(name) if not any(re.fullmatch(p, m) for m, _ in alive)] == []
 
 
-@pytest.mark.parametrize("name", ["c_sweep", "choose_c"])
-def test_a_hidden_case_that_alone_decides_the_mark_catches_every_mutant_and_slip(name):
+@pytest.mark.parametrize("name", ["fit_ovr", "fit_multinomial", "c_sweep", "choose_c"])
+def test_grading_that_spares_slow_cases_catches_every_mutant_and_slip(name):
     passing = [
         f"{old} -> {new}"
         for old, new, code in mutants.mutants(name)

@@ -64,9 +64,9 @@ class Checker:
             name, cases, (), base.parts, base.tolerance, base.part_tolerances, base.observe
         )
 
-    def verdict(self, name: str) -> Verdict:
+    def verdict(self, name: str, every_case: bool = False) -> Verdict:
         exercise = self.exercise(name)
-        spares_cases = _is_grading()
+        spares_cases = _is_grading() and not every_case
         if spares_cases and not any(case.graded for case in exercise.cases):
             # One hidden call cannot show what a function keeps between calls.
             with suppress(KeyError):
@@ -139,17 +139,18 @@ def load(assignment: str, home: str | Path = ".") -> None:
     CellHistory.follow(get_ipython())
 
 
-def check(name: str, *cases: Case) -> float | None:
+def check(name: str, *cases: Case, every_case: bool = False) -> float | None:
     """Try your function `name` on a few inputs, and say what is wrong, if anything.
 
-    An instructor's `cases` take the place of those under `checks/`.
+    An instructor's `cases` take the place of those under `checks/`. With `every_case`, grading
+    also runs those that are not `graded`.
     """
     checker = _checker()
     if cases:
         checker.use_cases(name, cases)
     checker.shortfall = None
     if _is_grading():
-        return checker.require(checker.verdict(name))
+        return checker.require(checker.verdict(name, every_case))
     exercise, (verdict, explanation) = checker.exercise(name), checker.self_check(name)
     show_verdict(verdict, explanation, exercise.hints, level_lines(verdict, exercise))
     return None

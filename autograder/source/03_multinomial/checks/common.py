@@ -25,6 +25,7 @@ def fitting_exercise(name: str, slow: Array, hints: list[str]) -> Exercise:
                 {"X": slow, "y": np.arange(len(slow)) % 3, "C": 1000},
                 question="Here `C` is not the default, and the solver needs many steps. Are all "
                 "three settings as the text says?",
+                graded=False,
             ),
             Case(
                 "other labels and C = 0.1",
