@@ -9,7 +9,9 @@ import argparse
 import os
 import re
 import tomllib
+from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
@@ -42,7 +44,9 @@ def label(name: str, names: dict[str, Any]) -> tuple[Verdict, str]:
 
     So that no computer's speed matters, edits get all the time they need, or none if they fit models.
     """
-    with patch.multiple(search, SECONDS=60, SECONDS_WITH_FITS=0):
+    # This clock moves only when it is read, which the search does once in each pass of a loop.
+    clock = SimpleNamespace(thread_time=count(0, 2e-5).__next__)
+    with patch.multiple(search, SECONDS=60, SECONDS_WITH_FITS=0, time=clock):
         verdict, explanation = Checker.of(names).self_check(name)
     said = [sentence.name for sentence in explanation]
     return verdict, next((key for key in said if key not in _EVIDENCE), said[0] if said else "")

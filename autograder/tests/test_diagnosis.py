@@ -57,7 +57,7 @@ SLIPS = [
     ("predict", ["m, n = X.shape", "return 1 * (X @ w + b >= 0)"], ["Line 2", "one flat row, of shape (n,)"]),
     ("compute_gradient", ["e = sigmoid(X @ w + b) - y", "return X @ e / len(y), e.mean()"], ["`X` is an array of shape (6, 2) and `e` is an array of shape (6,)"]),
     ("fit_1d", ["return gradient_descent(x.reshape(-1, 1), y, 0, 0, 0.1, num_iters)"], ["Is an array needed?"]),
-    ("fit_2d", ["w, b, J = np.zeros(X.shape[1]), 0, []", "gradient_descent(X, y, w, b, 0.1, num_iters)", "return w, b, J"], ["line 3", "Do you keep that?", "as a list of shape (0,)"]),
+    ("fit_2d", ["w, b, J = np.zeros(X.shape[1]), 0, []", "gradient_descent(X, y, w, b, 0.1, num_iters)", "return w, b, J"], ["line 3", "Do you keep that?", "is (0,). It should be (20,)"]),
     ("probabilities", ["return model.predict_proba(X[:5, :1])"], ["one number of columns"]),
     ("sigmoid", ["print(1 / (1 + np.exp(-z)))"], ["returns `None`", "Your code printed", "0.11"]),
     ("split", ["return train_test_split(X, y)[:2] + [y, y]"], ["another result", "seed"]),
