@@ -43,7 +43,7 @@ def execute(notebook, folder, python=sys.executable):
         kernel_spec = KernelSpec(argv=command)
 
     node = nbformat.reads(json.dumps(notebook), as_version=4)
-    client = nbclient.NotebookClient(node, coalesce_streams=True, kernel_manager_class=Manager)
+    client = nbclient.NotebookClient(node, kernel_manager_class=Manager)
     return client.execute(cwd=str(folder)).cells
 
 

@@ -58,7 +58,7 @@ def attempts(
                 facts = [
                     attempt.path,
                     attempt.download and f"in {attempt.download}",
-                    attempt.received,
+                    f"{attempt.received[:19]} UTC" if attempt.received else "",
                 ]
                 if attempt.problem:
                     facts.append(words(attempt.problem))

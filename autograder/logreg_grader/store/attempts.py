@@ -1,7 +1,7 @@
 """Every file that a student handed in for a notebook, in order, and the one that counts."""
 
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from sqlalchemy import Connection, update
 
 from logreg_grader.files import digest, write_whole
 from logreg_grader.model import Message
-from logreg_grader.store import database, history
+from logreg_grader.store import database
 from logreg_grader.store.nbgrader_internals import SUBMISSIONS
 from logreg_grader.store.result import message, messages
 from logreg_grader.store.submissions import add_submission
@@ -75,7 +75,8 @@ class Attempt:
     concerns: list[Message] = field(default_factory=list)
     # Why it cannot be graded. No file is kept then.
     problem: Message | None = None
-    received: str = field(default_factory=history.now)
+    # In UTC, and to the microsecond, since it orders the attempts of two students who are joined.
+    received: str = field(default_factory=lambda: datetime.now(UTC).isoformat(" ", "microseconds"))
 
     def file(self, root: Path) -> Path:
         return root / "attempts" / f"{self.digest[:24]}.ipynb"
